@@ -1,0 +1,9 @@
+module github.com/ascfast/ascfast
+
+go 1.26
+
+require (
+	github.com/james-bowman/sparse v0.0.0-20210729090128-1e6c7dd483e9 // indirect
+	gonum.org/v1/gonum v0.18.0 // indirect
+	gonum.org/v1/netlib v0.0.0-20230729102104-8b8060e7531f // indirect
+)

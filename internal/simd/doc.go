@@ -1,0 +1,14 @@
+// Package simd holds the numeric micro-kernels, each in assembly and as a
+// plain Go twin, and picks between them by a [Level] that the caller carries.
+//
+// The search kernels work on panels. A panel is [Lanes] points stored
+// column-major, panel[column*Lanes+lane], so that one vector instruction
+// advances every point against one broadcast target.
+//
+// At one Level a row's result depends on that row alone: never on its lane,
+// its neighbours or its place in a block. Levels differ in rounding.
+//
+// The exported methods prove slice lengths and panic where they are too short.
+// They do not check row numbers in a list of candidates, which would cost as
+// much as the search. The build tag noasm leaves the assembly out.
+package simd

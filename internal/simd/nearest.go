@@ -1,0 +1,68 @@
+package simd
+
+// Nearest merges candidates into each lane's list of its s nearest targets.
+//
+// distance and index are s × Lanes, slot-major, ascending by squared distance;
+// a fresh search starts them at +Inf and -1. candidates are row numbers of
+// targets, in any order, and must be in range. A tie goes to the earlier
+// candidate in every slot.
+func (l Level) Nearest(distance []float32, index []int32, panel, targets []float32, dim int, candidates []int32) {
+	require(len(distance) > 0 && len(distance)%Lanes == 0 && len(index) == len(distance) &&
+		dim > 0 && len(panel) >= dim*Lanes)
+	l.nearest(distance, index, panel, targets, dim, candidates)
+}
+
+// Distances sets dst[c*Lanes+lane] to the squared distance from each lane to
+// the target candidates[c], which must be in range. The bits are those that
+// [Level.Nearest] computes.
+func (l Level) Distances(dst, panel, targets []float32, dim int, candidates []int32) {
+	require(len(dst) >= len(candidates)*Lanes && dim > 0 && len(panel) >= dim*Lanes)
+	l.distances(dst, panel, targets, dim, candidates)
+}
+
+func nearestGo(distance []float32, index []int32, panel, targets []float32, dim int, candidates []int32) {
+	last := len(distance) - Lanes
+	worst := (*[Lanes]float32)(distance[last:])
+	var found [Lanes]float32
+	for _, candidate := range candidates {
+		laneDistances(&found, panel, targets[int(candidate)*dim:][:dim])
+		for lane, d := range &found {
+			if !(d < worst[lane]) {
+				continue
+			}
+			at := last + lane
+			for ; at >= Lanes && d < distance[at-Lanes]; at -= Lanes {
+				distance[at], index[at] = distance[at-Lanes], index[at-Lanes]
+			}
+			distance[at], index[at] = d, candidate
+		}
+	}
+}
+
+func distancesGo(dst, panel, targets []float32, dim int, candidates []int32) {
+	for c, candidate := range candidates {
+		laneDistances((*[Lanes]float32)(dst[c*Lanes:]), panel, targets[int(candidate)*dim:][:dim])
+	}
+}
+
+// laneDistances takes eight lanes at a time, as many sums as fit in registers.
+func laneDistances(dst *[Lanes]float32, panel, target []float32) {
+	for first := 0; first < Lanes; first += 8 {
+		var s0, s1, s2, s3, s4, s5, s6, s7 float32
+		for j, t := range target {
+			at := j*Lanes + first
+			x := (*[8]float32)(panel[at : at+8])
+			s0 += square(x[0] - t)
+			s1 += square(x[1] - t)
+			s2 += square(x[2] - t)
+			s3 += square(x[3] - t)
+			s4 += square(x[4] - t)
+			s5 += square(x[5] - t)
+			s6 += square(x[6] - t)
+			s7 += square(x[7] - t)
+		}
+		*(*[8]float32)(dst[first:]) = [8]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+	}
+}
+
+func square(x float32) float32 { return x * x }

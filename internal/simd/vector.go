@@ -1,0 +1,79 @@
+package simd
+
+import "math"
+
+// SquaredNorms sets dst[i] to the squared length of row i of points.
+func (l Level) SquaredNorms(dst, points []float32, dim int) {
+	require(dim > 0 && len(points)%dim == 0 && len(dst) >= len(points)/dim)
+	l.squaredNorms(dst[:len(points)/dim], points, dim)
+}
+
+// SquaredDistance returns |a - b|². It sums in another order than
+// [Level.Nearest], so their last bits may differ.
+func (l Level) SquaredDistance(a, b []float32) float32 {
+	require(len(a) == len(b))
+	return l.squaredDistance(a, b)
+}
+
+// AddScaled adds weight*src[i] to dst[i].
+func (l Level) AddScaled(dst, src []float32, weight float32) {
+	require(len(dst) == len(src))
+	l.addScaled(dst, src, weight)
+}
+
+// Exp sets x[i] to exp(scale*x[i]), for scale*x[i] ≤ 0. Results near or below
+// the smallest normal float32 become 0, because subnormals are slow to use.
+func (l Level) Exp(x []float32, scale float32) {
+	l.exp(x, scale)
+}
+
+func squaredNormsGo(dst, points []float32, dim int) {
+	for i := range dst {
+		row := points[i*dim:][:dim]
+		var s0, s1, s2, s3 float32
+		for ; len(row) >= 4; row = row[4:] {
+			s0 += square(row[0])
+			s1 += square(row[1])
+			s2 += square(row[2])
+			s3 += square(row[3])
+		}
+		for _, x := range row {
+			s0 += square(x)
+		}
+		dst[i] = (s0 + s1) + (s2 + s3)
+	}
+}
+
+func squaredDistanceGo(a, b []float32) float32 {
+	var s0, s1, s2, s3 float32
+	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+		s0 += square(a[0] - b[0])
+		s1 += square(a[1] - b[1])
+		s2 += square(a[2] - b[2])
+		s3 += square(a[3] - b[3])
+	}
+	for i, x := range a {
+		s0 += square(x - b[i])
+	}
+	return (s0 + s1) + (s2 + s3)
+}
+
+func addScaledGo(dst, src []float32, weight float32) {
+	dst = dst[:len(src)]
+	for i, x := range src {
+		dst[i] += weight * x
+	}
+}
+
+// expFloor is the least power that Exp does not flush to zero.
+const expFloor = -87
+
+func expGo(x []float32, scale float32) {
+	for i := range x {
+		power := scale * x[i]
+		x[i] = 0
+		if power >= expFloor {
+			x[i] = float32(math.Exp(float64(power)))
+		}
+	}
+}

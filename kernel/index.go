@@ -1,0 +1,176 @@
+package kernel
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/ascfast/ascfast/parallel"
+)
+
+// Index prunes a nearest-neighbour search. A point is routed to the cell of
+// its nearest centre and compared only with that cell's candidate targets.
+type Index struct {
+	targets, centres Points
+	candidates       [][]int32
+}
+
+// NewIndex returns the index with the given candidates for each centre, after
+// checking that each cell lists at least count targets that exist.
+func NewIndex(targets, centres Points, candidates [][]int32, count int) (*Index, error) {
+	if targets.Dim < 1 || targets.Dim != centres.Dim || len(candidates) == 0 || len(candidates) != centres.Len() {
+		return nil, errors.New("the index's centres do not match its targets")
+	}
+	for _, list := range candidates {
+		if len(list) < max(count, 1) || slices.Min(list) < 0 || int(slices.Max(list)) >= targets.Len() {
+			return nil, errors.New("a cell of the index has too few candidates, or one that does not exist")
+		}
+	}
+	return &Index{targets, centres, candidates}, nil
+}
+
+// ExactIndex returns an index of one cell, which compares a point with every target.
+func ExactIndex(targets Points) *Index {
+	return &Index{targets, NewPoints(1, targets.Dim), [][]int32{Sequence(targets.Len())}}
+}
+
+// Targets returns the points that are searched for. They may be moved in place.
+func (x *Index) Targets() Points { return x.targets }
+
+// Centres returns the centre of each cell.
+func (x *Index) Centres() Points { return x.centres }
+
+// Cells returns the number of cells.
+func (x *Index) Cells() int { return len(x.candidates) }
+
+// Candidates returns the targets that a cell's points are compared with. Do not change them.
+func (x *Index) Candidates(cell int) []int32 { return x.candidates[cell] }
+
+// Search returns the count nearest candidates of every point. The partition
+// must be that of these points by the index's centres.
+func (x *Index) Search(pool *parallel.Pool, level SIMD, points Points, cells *Partition, count int) (Neighbors, error) {
+	type task struct {
+		cell int
+		ids  []int32
+	}
+	var tasks []task
+	for cell := range cells.Cells() {
+		for ids := range slices.Chunk(cells.Members(cell), searchBlock) {
+			tasks = append(tasks, task{cell, ids})
+		}
+	}
+	near := NewNeighbors(points.Len(), count)
+	searchers := make([]Searcher, pool.Threads())
+	err := pool.For(len(tasks), func(worker, i int) {
+		searchers[worker].SIMD = level
+		searchers[worker].InCell(near, points, tasks[i].ids, x, tasks[i].cell)
+	})
+	return near, err
+}
+
+// BuildIndex chooses each cell's candidates so that points like those of the
+// partition find about the share recall of their count nearest targets.
+//
+// A target's detour for a cell is how much further it is from that cell's
+// centre than from its own. A few points of each cell are searched exactly,
+// and the detours of their true neighbours set one bound for all cells. So the
+// lists are short where the data has few dimensions, and long where it has many.
+func BuildIndex(pool *parallel.Pool, level SIMD, targets, points Points, cells *Partition, count int, recall float64) (*Index, error) {
+	count = min(count, targets.Len())
+	detours, err := detoursOf(pool, level, targets, cells.Centres)
+	if err != nil {
+		return nil, err
+	}
+	probes, err := probeCells(pool, level, targets, points, cells, count)
+	if err != nil {
+		return nil, err
+	}
+	var needed []float32
+	for cell, probe := range probes {
+		for _, target := range probe.neighbors {
+			if detour := detours.At(cell)[target]; detour > 0 {
+				needed = append(needed, detour/probe.radius)
+			}
+		}
+	}
+	var bound float32
+	if missable := int((1 - recall) * float64(len(probes)*Lanes*count)); missable < len(needed) {
+		bound = Select(needed, len(needed)-1-missable)
+	}
+	index := &Index{targets, cells.Centres, make([][]int32, len(probes))}
+	err = pool.For(len(probes), func(_, cell int) {
+		detour, probe := detours.At(cell), probes[cell]
+		limit := bound * probe.radius
+		for _, target := range probe.neighbors {
+			detour[target] = 0
+		}
+		// The likeliest come first, so that the kernel can skip more of the rest.
+		var likely, rest []int32
+		for target, d := range detour {
+			if d == 0 {
+				likely = append(likely, int32(target))
+			} else if d <= limit {
+				rest = append(rest, int32(target))
+			}
+		}
+		index.candidates[cell] = append(likely, rest...)
+	})
+	return index, err
+}
+
+// detoursOf returns a row for each centre with the detour of each target.
+func detoursOf(pool *parallel.Pool, level SIMD, targets, centres Points) (Points, error) {
+	m := targets.Len()
+	detours := NewPoints(centres.Len(), m)
+	ids := Sequence(max(m, centres.Len()))
+	err := pool.Blocks(m, searchBlock, func(_, lo, hi int) {
+		panels := NewPanels(level, targets, ids[lo:hi])
+		panels.Distances(0, panels.Len(), centres, ids[:centres.Len()], func(first int, block []float32) {
+			own := [Lanes]float32(block)
+			for i, squared := range block {
+				block[i] = sqrt(squared)
+				if squared < own[i%Lanes] {
+					own[i%Lanes] = squared
+				}
+			}
+			for lane := range min(Lanes, hi-lo-first) {
+				nearest := sqrt(own[lane])
+				for cell := range centres.Len() {
+					detours.Values[cell*m+lo+first+lane] = block[cell*Lanes+lane] - nearest
+				}
+			}
+		})
+	})
+	return detours, err
+}
+
+// probe is the true neighbours of a few points of one cell, and the mean distance of the furthest.
+type probe struct {
+	neighbors []int32
+	radius    float32
+}
+
+func probeCells(pool *parallel.Pool, level SIMD, targets, points Points, cells *Partition, count int) ([]probe, error) {
+	probes := make([]probe, cells.Cells())
+	all := Sequence(max(targets.Len(), Lanes))
+	err := pool.For(len(probes), func(_, cell int) {
+		chosen := NewPoints(Lanes, points.Dim)
+		for lane := range Lanes {
+			if members := cells.Members(cell); len(members) > 0 {
+				copy(chosen.At(lane), points.At(int(members[lane*len(members)/Lanes])))
+			} else {
+				copy(chosen.At(lane), cells.Centres.At(cell))
+			}
+		}
+		near := NewNeighbors(Lanes, count)
+		(&Searcher{SIMD: level}).scan(near, chosen, all[:Lanes], targets, all[:targets.Len()])
+		radius := float32(math.SmallestNonzeroFloat32)
+		for lane := range Lanes {
+			radius += sqrt(near.Distance[(lane+1)*count-1]) / Lanes
+		}
+		probes[cell] = probe{near.Index, radius}
+	})
+	return probes, err
+}
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

@@ -1,0 +1,85 @@
+package ascfast
+
+import (
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/sparse"
+)
+
+// Result is the outcome of a fit. Its JSON form is the command's report.
+type Result struct {
+	Rows    int `json:"rows"`
+	Columns int `json:"columns"`
+	// K is the number of clusters found, which is less than was asked only with a warning.
+	K     int   `json:"k"`
+	Sizes []int `json:"sizes"`
+	// Eigenvalues are the largest of the normalised affinity, from 1 down.
+	Eigenvalues []float64 `json:"eigenvalues"`
+	// Components counts the detached groups of the graph, fragments included.
+	Components int `json:"components"`
+	// Evidence scores each k that AutoK considered.
+	Evidence []KScore `json:"auto_k,omitempty"`
+	Settings Settings `json:"settings"`
+	// Seconds is the time of each stage.
+	Seconds  map[Stage]float64 `json:"seconds"`
+	Warnings []string          `json:"warnings"`
+	// Notes say what was done to the input that is no cause for worry.
+	Notes []string `json:"notes,omitempty"`
+
+	// Labels numbers the clusters from 0, in input order. It is nil where a LabelStore took them.
+	Labels []int32 `json:"-"`
+	// Model labels new rows. It is nil for graphs and for the methods that cannot, which set Embedding.
+	Model     *Model        `json:"-"`
+	Embedding kernel.Points `json:"-"`
+}
+
+// KScore is the evidence for one number of clusters. The highest score wins.
+type KScore struct {
+	K     int     `json:"k"`
+	Score float64 `json:"score"`
+}
+
+// Settings is what a fit ran with, after every automatic choice.
+type Settings struct {
+	Method    Method   `json:"method"`
+	Affinity  Affinity `json:"affinity,omitempty"`
+	Anchors   int      `json:"anchors"`
+	Neighbors int      `json:"neighbors,omitempty"`
+	Sigma     float64  `json:"sigma,omitempty"`
+	Metric    Metric   `json:"metric,omitempty"`
+	Scale     Scale    `json:"scale,omitempty"`
+	// Sample is the number of rows that the model was learned from.
+	Sample int `json:"sample,omitempty"`
+	// Dimensions is the number of columns left after projection.
+	Dimensions int    `json:"dimensions,omitempty"`
+	Backend    string `json:"backend"`
+	Eigen      string `json:"eigen"`
+	SIMD       string `json:"simd"`
+	Threads    int    `json:"threads"`
+	Seed       uint64 `json:"seed"`
+}
+
+// LabelStore takes labels that need not fit in memory.
+type LabelStore interface {
+	// Put stores the labels of the rows from first on, and does not keep the
+	// slice. Several goroutines call it at once, for different rows. A row may
+	// be put again; labels are final only when the fit returns.
+	Put(first int, labels []int32) error
+}
+
+// Outputs says what [Model.Stream] computes beside the labels.
+type Outputs struct{ Embedding, Confidence, Mapping bool }
+
+// Batch is the results for consecutive rows. Its memory is reused once emit returns.
+type Batch struct {
+	First  int
+	Labels []int32
+	// Embedding is the rows of P·U.
+	Embedding kernel.Points
+	// Confidence is 0 on the border of two clusters and 1 deep inside one.
+	Confidence []float32
+	// Distance, which comes with Confidence, is the root mean square distance
+	// to the row's anchors, in the units left after scaling.
+	Distance []float32
+	// Mapping is the rows of P.
+	Mapping *sparse.CSR[float32]
+}

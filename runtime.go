@@ -1,0 +1,51 @@
+package ascfast
+
+// Version is the release of this module.
+const Version = "0.1.0"
+
+// Runtime says how work runs. The zero value takes the fastest path on all usable cores.
+type Runtime struct {
+	Threads int
+	Backend Backend
+	// NoSIMD runs the Go twins of the assembly kernels.
+	NoSIMD bool
+	// Progress, if set, is told how far each stage is. Calls never overlap.
+	Progress func(Progress)
+}
+
+// Backend is a library of dense linear algebra.
+type Backend string
+
+// The backends. The zero value means AutoBackend: OpenBLAS if the build tag openblas linked it.
+const (
+	AutoBackend Backend = "auto"
+	OpenBLAS    Backend = "openblas"
+	PureGo      Backend = "go"
+)
+
+// Stage is a part of a fit.
+type Stage string
+
+// The stages, in the order that they run.
+const (
+	StageRead    Stage = "read"
+	StageAnchors Stage = "anchors"
+	StageGraph   Stage = "graph"
+	StageEigen   Stage = "eigen"
+	StageKMeans  Stage = "kmeans"
+	StageLAE     Stage = "lae"
+	// StageTotal appears only in Result.Seconds.
+	StageTotal Stage = "total"
+)
+
+// Progress is how far a stage is. Total is 0 where the work cannot be counted.
+type Progress struct {
+	Stage       Stage
+	Done, Total int
+}
+
+// Info describes the path that a Runtime takes.
+type Info struct {
+	Backend, BLAS, SIMD string
+	Threads             int
+}

@@ -8,7 +8,6 @@ const (
 	None Level = iota
 	NEON
 	AVX2
-	AVX512
 )
 
 // String returns the level's name as the command line spells it.
@@ -20,15 +19,13 @@ func (l Level) String() string {
 		return "neon"
 	case AVX2:
 		return "avx2"
-	case AVX512:
-		return "avx512"
 	}
 	return "unknown"
 }
 
 // Best returns the fastest level that this build can run on this processor.
 func Best() Level {
-	best := AVX512
+	best := AVX2
 	for !best.available() {
 		best--
 	}
@@ -39,7 +36,7 @@ func Best() Level {
 // from None to the fastest.
 func Available() []Level {
 	var levels []Level
-	for l := None; l <= AVX512; l++ {
+	for l := None; l <= AVX2; l++ {
 		if l.available() {
 			levels = append(levels, l)
 		}

@@ -185,7 +185,7 @@ func (l *loop) work(worker int) {
 	var count int64
 	for task := l.next.Add(1) - 1; task < l.tasks; task = l.next.Add(1) - 1 {
 		count++
-		if err := l.run(worker, int(task)); err != nil {
+		if err := l.pool.call(l.do, worker, int(task)); err != nil {
 			l.fail(task, err)
 			count += max(0, l.tasks-l.next.Swap(l.tasks))
 		}
@@ -195,12 +195,12 @@ func (l *loop) work(worker int) {
 	}
 }
 
-func (l *loop) run(worker, task int) (err error) {
+func (p *Pool) call(do func(worker, task int) error, worker, task int) (err error) {
 	defer Recover(&err)
-	if err := l.pool.Err(); err != nil {
+	if err := p.Err(); err != nil {
 		return err
 	}
-	return l.do(worker, task)
+	return do(worker, task)
 }
 
 func (l *loop) fail(task int64, err error) {

@@ -1,0 +1,85 @@
+package plot
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strings"
+)
+
+// Format is a kind of picture file.
+type Format string
+
+// The formats.
+const (
+	PNG Format = ".png"
+	SVG Format = ".svg"
+)
+
+// FormatOf returns the format that a file name's extension asks for.
+func FormatOf(path string) (Format, error) {
+	format := Format(strings.ToLower(filepath.Ext(path)))
+	if format != PNG && format != SVG {
+		return "", fmt.Errorf("%s is no name for a picture; end it in .png or .svg", path)
+	}
+	return format, nil
+}
+
+// Panel is one chart: a [Lines], [Bars] or [Scatter].
+type Panel interface {
+	draw(c canvas, area box)
+}
+
+// Figure is a grid of panels, filled row by row.
+type Figure struct {
+	Title  string
+	Panels []Panel
+	// Columns is the width of the grid. Zero makes it about square.
+	Columns int
+	// Wide doubles the width of the panels, for bar charts of many groups.
+	Wide bool
+	// Main, if set, stands left of the grid, at its full height.
+	Main Panel
+}
+
+const (
+	panelWidth  = 440
+	panelHeight = 320
+	titleHeight = 36
+)
+
+// Write draws the figure.
+func (f Figure) Write(w io.Writer, format Format) error {
+	columns := f.Columns
+	if columns <= 0 {
+		columns = max(1, int(math.Ceil(math.Sqrt(float64(len(f.Panels))))))
+	}
+	cellWidth := float64(panelWidth)
+	if f.Wide {
+		cellWidth *= 2
+	}
+	gridHeight := float64(max(1, (len(f.Panels)+columns-1)/columns) * panelHeight)
+	var corner point
+	if f.Title != "" {
+		corner.y = titleHeight
+	}
+	if f.Main != nil {
+		corner.x = gridHeight * 1.1
+	}
+	size := point{corner.x + cellWidth*float64(min(columns, len(f.Panels))), corner.y + gridHeight}
+
+	c, err := newCanvas(format, size)
+	if err != nil {
+		return err
+	}
+	c.text(point{size.x / 2, 22}, shorten(c, f.Title, titleSize, size.x-20), titleSize, centre, ink)
+	if f.Main != nil {
+		f.Main.draw(c, box{0, corner.y, corner.x, size.y})
+	}
+	for i, panel := range f.Panels {
+		left, top := corner.x+float64(i%columns)*cellWidth, corner.y+float64(i/columns*panelHeight)
+		panel.draw(c, box{left, top, left + cellWidth, top + panelHeight})
+	}
+	return c.encode(w)
+}

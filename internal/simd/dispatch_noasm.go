@@ -1,8 +1,10 @@
+//go:build !amd64 || noasm
+
 package simd
 
 func (l Level) available() bool { return l == None }
 
-func (Level) pack(panel, points []float32, dim int, ids []int32) {
+func (Level) pack(panel, points []float32, dim int, ids *[Lanes]int32) {
 	packGo(panel, points, dim, ids)
 }
 

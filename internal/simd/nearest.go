@@ -3,9 +3,10 @@ package simd
 // Nearest merges candidates into each lane's list of its s nearest targets.
 //
 // distance and index are s × Lanes, slot-major, ascending by squared distance;
-// a fresh search starts them at +Inf and -1. candidates are row numbers of
-// targets, in any order, and must be in range. A tie goes to the earlier
-// candidate in every slot.
+// a fresh search starts them at +Inf and -1, and no distance may be negative.
+// candidates are row numbers of targets and must be in range. Any order works,
+// but the likeliest first is fastest. A tie goes to the earlier candidate in
+// every slot, and a NaN distance is passed over.
 func (l Level) Nearest(distance []float32, index []int32, panel, targets []float32, dim int, candidates []int32) {
 	require(len(distance) > 0 && len(distance)%Lanes == 0 && len(index) == len(distance) &&
 		dim > 0 && len(panel) >= dim*Lanes)

@@ -7,13 +7,19 @@ const Lanes = 16
 // It takes 1 to Lanes ids; spare lanes repeat the last one.
 func (l Level) Pack(panel, points []float32, dim int, ids []int32) {
 	require(dim > 0 && len(panel) >= dim*Lanes && len(ids) > 0 && len(ids) <= Lanes)
-	l.pack(panel, points, dim, ids)
+	if len(ids) < Lanes {
+		var full [Lanes]int32
+		for lane := range full {
+			full[lane] = ids[min(lane, len(ids)-1)]
+		}
+		ids = full[:]
+	}
+	l.pack(panel, points, dim, (*[Lanes]int32)(ids))
 }
 
-func packGo(panel, points []float32, dim int, ids []int32) {
-	for lane := range Lanes {
-		id := int(ids[min(lane, len(ids)-1)])
-		for j, x := range points[id*dim:][:dim] {
+func packGo(panel, points []float32, dim int, ids *[Lanes]int32) {
+	for lane, id := range ids {
+		for j, x := range points[int(id)*dim : int(id)*dim+dim : len(points)] {
 			panel[j*Lanes+lane] = x
 		}
 	}

@@ -1,0 +1,184 @@
+package eigen
+
+import (
+	"math"
+
+	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/simd"
+	"github.com/ascfast/ascfast/parallel"
+)
+
+// goal says when an iteration is done.
+type goal struct {
+	count     int
+	tolerance float64
+	// scales returns what each wanted pair's residual is measured against.
+	scales func(values []float64) []float64
+}
+
+// relative divides residuals by their scales, and returns the largest.
+func (g goal) relative(residuals, values []float64) (worst float64) {
+	for j, scale := range g.scales(values[:g.count]) {
+		residuals[j] /= scale
+		worst = max(worst, residuals[j])
+	}
+	return worst
+}
+
+// result returns the wanted pairs of the block.
+func (b *block[T]) result(solver string, g goal, residual float64) *Pairs {
+	pairs := newPairs(solver, b.values[:g.count], b.x)
+	pairs.Residual, pairs.Converged = residual, residual <= g.tolerance
+	return pairs
+}
+
+// filter is a Chebyshev polynomial that is 1 at lower and small from cut to upper.
+type filter struct{ lower, cut, upper float64 }
+
+// rate returns the logarithm of what each degree gains for an eigenvalue, against those past the cut.
+func (f filter) rate(value float64) float64 {
+	return math.Acosh(1 + 2*max(f.cut-value, 0)/(f.upper-f.cut))
+}
+
+// maxDegree returns the degree past which the lowest eigenvectors would swamp
+// the others in the precision T.
+func maxDegree[T linalg.Float](f filter) float64 {
+	return max(1, -0.6*math.Log(roundoff[T]())/f.rate(f.lower))
+}
+
+// recurrence returns the steps of the polynomial of the given degree.
+func recurrence[T linalg.Float](f filter, degree int) []simd.Step[T] {
+	centre, radius := (f.upper+f.cut)/2, (f.upper-f.cut)/2
+	at := (centre - f.lower) / radius
+	// ratio is Tₖ₋₁(at) / Tₖ(at).
+	ratio := 1 / at
+	steps := append(make([]simd.Step[T], 0, degree), simd.Step[T]{A: T(-ratio / radius), X: T(ratio * centre / radius)})
+	for len(steps) < degree {
+		next := 1 / (2*at - ratio)
+		steps = append(steps, simd.Step[T]{A: T(-2 * next / radius), X: T(2 * next * centre / radius), Z: T(-ratio * next)})
+		ratio = next
+	}
+	return steps
+}
+
+// chebyshev is subspace iteration with a polynomial filter (Zhou and Saad, 2007).
+type chebyshev struct {
+	goal
+	// filter is the first one to apply. Its upper end may be a guess.
+	filter
+	// bound is above every eigenvalue.
+	bound float64
+	// budget limits the total degree.
+	budget float64
+}
+
+const (
+	// passDegree is the most that one filter applies before the cut is looked at again.
+	passDegree = 300
+	// leastGap is the narrowest relative gap across which a filter of that degree gains tenfold.
+	leastGap = 2.5e-5
+	// passCost is roughly the degree that costs as much as a Rayleigh-Ritz step.
+	passCost = 8
+)
+
+// runChebyshev improves the block until it meets the goal, or is seen to need
+// more than the budget or the precision allows. It returns the residual.
+func runChebyshev[T linalg.Float](b *block[T], c chebyshev) (float64, error) {
+	degree, highest := maxDegree[T](c.filter), c.upper
+	for {
+		degree = math.Ceil(min(degree, maxDegree[T](c.filter), passDegree))
+		c.budget -= degree + passCost
+		if err := b.recur(recurrence[T](c.filter, int(degree))); err != nil {
+			return 0, err
+		}
+		if err := b.rayleighRitz(); err != nil {
+			return 0, err
+		}
+		residuals, err := b.residuals(c.count)
+		if err != nil {
+			return 0, err
+		}
+		worst := c.relative(residuals, b.values)
+		// A sound filter lowers the Ritz values; one that ends too low draws in the top of the spectrum.
+		previous := highest
+		highest = b.values[len(b.values)-1]
+		if c.upper < c.bound && highest > previous+0.02*(previous-c.lower) {
+			c.upper = c.bound
+			continue
+		}
+		if worst <= c.tolerance {
+			return worst, nil
+		}
+		c.adapt(b.values)
+		degree = c.degreeNeeded(residuals, b.values)
+		if degree > c.budget || c.belowNoise(b.values, roundoff[T]()) {
+			return worst, nil
+		}
+	}
+}
+
+// adapt moves the filter to the Ritz values.
+func (c *chebyshev) adapt(values []float64) {
+	c.lower = values[0]
+	last := values[c.count-1]
+	// Equal eigenvalues may fill the block, and the cut must stay clear of the wanted ones.
+	c.cut = max(values[len(values)-1], last+max(0.05*(last-c.lower), leastGap*(c.upper-c.lower)))
+	c.upper = max(c.upper, c.cut+0.05*(c.cut-c.lower))
+}
+
+// degreeNeeded predicts the degree that brings every relative residual within the tolerance.
+func (c *chebyshev) degreeNeeded(residuals, values []float64) float64 {
+	degree := 2.0
+	for j, residual := range residuals {
+		if residual > c.tolerance {
+			degree = max(degree, math.Acosh(1.5*residual/c.tolerance)/c.rate(values[j]))
+		}
+	}
+	return degree
+}
+
+// belowNoise reports whether the goal asks for a residual that rounding would hide.
+func (c *chebyshev) belowNoise(values []float64, roundoff float64) bool {
+	return c.tolerance*c.scales(values[:c.count])[c.count-1] < roundoff*(c.upper-c.lower)
+}
+
+// cachedEntries is the size of operator that stays in a core's cache with a strip of the block.
+const cachedEntries = 1 << 18
+
+// recur replaces x by the last term of a three-term recurrence that starts from it.
+func (b *block[T]) recur(steps []simd.Step[T]) error {
+	threads := b.Pool.Threads()
+	if _, sparse := b.operator.(*graphOperator[T]); sparse && b.entries() <= cachedEntries && 4*b.x.Columns >= simd.BlockColumns*threads {
+		return b.recurByStrips(steps)
+	}
+	for _, k := range steps {
+		if err := b.sweep(b.spare, b.x, b.spare, k); err != nil {
+			return err
+		}
+		b.x, b.spare = b.spare, b.x
+	}
+	return nil
+}
+
+// recurByStrips gives each task a few columns for the whole recurrence, so
+// that tasks share nothing and never wait for one another.
+func (b *block[T]) recurByStrips(steps []simd.Step[T]) error {
+	width := min(32, linalg.Padded(parallel.BlockCount(b.x.Columns, b.Pool.Threads())))
+	scratch := make([][]T, b.Pool.Threads())
+	err := b.Pool.Blocks(b.x.Columns, width, func(worker, lo, hi int) {
+		if scratch[worker] == nil {
+			scratch[worker] = make([]T, 2*b.n*width)
+		}
+		x, last := linalg.Wrap(b.n, hi-lo, scratch[worker]), linalg.Wrap(b.n, hi-lo, scratch[worker][b.n*width:])
+		x.CopyFrom(b.x.ColumnRange(lo, hi))
+		for i := 0; i < len(steps) && b.Pool.Err() == nil; i++ {
+			b.step(last, x, last, steps[i], 0, b.n)
+			x, last = last, x
+		}
+		b.x.ColumnRange(lo, hi).CopyFrom(x)
+	})
+	if err != nil {
+		return err
+	}
+	return b.Pool.Err()
+}

@@ -1,0 +1,244 @@
+package eigen
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/simd"
+	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/sparse"
+)
+
+// graph is the problem (D + τI - W)u = μMu. The solvers see the operator
+// A = M⁻¹(D + τI - W) / scale, whose eigenvalues lie in [0, 2], and masses
+// divided by unit.
+type graph struct {
+	w    *sparse.CSR[float64]
+	tau  float64
+	mass []float64
+	// links is each node's degree without its self-loop.
+	links []float64
+
+	scale, unit float64
+	// contrast is the ratio of the largest mass to the smallest.
+	contrast float64
+	// spread is about the standard deviation of A's eigenvalues.
+	spread float64
+	// upper is a guess at A's largest eigenvalue.
+	upper float64
+
+	// nulls counts the null vectors to return. That of node i's component is
+	// column[i], if that is below nulls.
+	nulls  int
+	column []int32
+}
+
+// errOverflow means that a degree is past the range of float64.
+var errOverflow = errors.New("the sum of a node's weights overflows")
+
+func newGraph(pool *parallel.Pool, w *sparse.CSR[float64], mass []float64, tau float64) (*graph, error) {
+	g := &graph{w: w, tau: tau, mass: mass, links: make([]float64, w.Rows)}
+	if mass == nil {
+		g.mass = make([]float64, w.Rows)
+	}
+	loops, squares := make([]float64, w.Rows), make([]float64, w.Rows)
+	err := pool.Try(parallel.BlockCount(w.Rows, rowBlock), func(_, task int) error {
+		for i := task * rowBlock; i < min((task+1)*rowBlock, w.Rows); i++ {
+			var err error
+			if g.links[i], loops[i], squares[i], err = sumRow(w, i); err != nil {
+				return err
+			}
+			degree := g.links[i] + loops[i] + tau
+			if degree > 0x1p990 {
+				return errOverflow
+			}
+			if mass == nil {
+				g.mass[i] = cmp.Or(degree, 1)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := g.measure(squares); err != nil {
+		return nil, err
+	}
+	// A W that has all its self-loops is mostly a Gram matrix, so that μ ≤ 1.
+	g.upper = 2
+	if mass == nil && g.gramLike(loops) {
+		g.upper = min(2, 1/g.scale)
+	}
+	return g, nil
+}
+
+// sumRow returns the weight of a node's links, that of its self-loop, and the
+// sum of the squares of the links' shares.
+func sumRow(w *sparse.CSR[float64], i int) (links, loop, squares float64, err error) {
+	columns, weights := w.Row(i)
+	for at, weight := range weights {
+		switch {
+		case weight < 0:
+			return 0, 0, 0, fmt.Errorf("the weight at row %d, column %d is %v; weights cannot be negative", i, columns[at], weight)
+		case int(columns[at]) == i:
+			loop = weight
+		default:
+			links += weight
+			squares += weight * weight
+		}
+	}
+	if links > 1e-140 && links < 1e140 {
+		return links, loop, squares / (links * links), nil
+	}
+	return links, loop, 1 / float64(max(1, len(weights))), nil
+}
+
+func (g *graph) gramLike(loops []float64) bool {
+	for i, loop := range loops {
+		if loop == 0 && g.links[i] > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// measure sets the scales of the problem.
+func (g *graph) measure(squares []float64) error {
+	least, most := slices.Min(g.mass), slices.Max(g.mass)
+	g.unit, g.contrast = math.Sqrt(least)*math.Sqrt(most), most/least
+	for i, mass := range g.mass {
+		g.scale = max(g.scale, (g.links[i]+g.tau)/mass)
+	}
+	if math.IsInf(g.scale, 0) {
+		return errors.New("the weights are so large beside the masses that the eigenvalues overflow; rescale either")
+	}
+	g.scale = cmp.Or(g.scale, 1)
+	var mean, square float64
+	for i, mass := range g.mass {
+		links, diagonal := g.links[i]/mass/g.scale, (g.links[i]+g.tau)/mass/g.scale
+		mean += diagonal
+		square += diagonal*diagonal + links*links*squares[i]
+	}
+	n := float64(len(g.mass))
+	g.spread = math.Sqrt(max(0, square/n-mean/n*mean/n))
+	return nil
+}
+
+// findNulls gives the first columns, up to count, to the components with the most members.
+func (g *graph) findNulls(count int) {
+	label, components := sparse.Components(g.w)
+	g.nulls, g.column = min(components, count), label
+	sizes, order := make([]int32, components), make([]int32, components)
+	for _, c := range label {
+		sizes[c]++
+		order[c] = c
+	}
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(sizes[b], sizes[a]), cmp.Compare(a, b)) })
+	rank := sizes
+	for place, c := range order {
+		rank[c] = int32(place)
+	}
+	for i, c := range label {
+		g.column[i] = rank[c]
+	}
+}
+
+// writeNulls overwrites the first columns of x with the null vectors, of unit length under the masses over unit.
+func writeNulls[T linalg.Float](x linalg.Matrix[T], g *graph, unit float64) {
+	if g.nulls == 0 {
+		return
+	}
+	heights := make([]float64, g.nulls)
+	for i, c := range g.column {
+		if int(c) < g.nulls {
+			heights[c] += g.mass[i]
+		}
+	}
+	for c, total := range heights {
+		heights[c] = math.Sqrt(unit) / math.Sqrt(total)
+	}
+	for i, c := range g.column {
+		row := x.Row(i)[:g.nulls]
+		clear(row)
+		if int(c) < g.nulls {
+			row[c] = T(heights[c])
+		}
+	}
+}
+
+// graphOperator is a graph's operator in the precision T.
+type graphOperator[T linalg.Float] struct {
+	level simd.Level
+	simd.Graph[T]
+}
+
+func (o *graphOperator[T]) entries() int { return len(o.Indices) }
+
+func (o *graphOperator[T]) step(dst, x, z linalg.Matrix[T], k simd.Step[T], lo, hi int) {
+	simd.Diffuse(o.level, dst.Values, x.Values, z.Values, x.Columns, &o.Graph, k, lo, hi)
+}
+
+// graphSpace returns the graph's operator and inner product in the precision T.
+func graphSpace[T linalg.Float](e linalg.Engine, g *graph) (*space[T], error) {
+	n := g.w.Rows
+	o := &graphOperator[T]{e.SIMD, simd.Graph[T]{
+		Offsets: g.w.Offsets, Indices: g.w.Indices, Weights: make([]T, len(g.w.Values)), Ground: make([]T, n),
+	}}
+	mass := make([]T, n)
+	// Weights far below rounding would only breed subnormal numbers, which are slow.
+	negligible := math.Pow(roundoff[T](), 3)
+	err := e.Pool.Blocks(n, rowBlock, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			mass[i], o.Ground[i] = T(g.mass[i]/g.unit), T(g.tau/g.mass[i]/g.scale)
+			columns, weights := g.w.Row(i)
+			shares, whole := o.Weights[o.Offsets[i]:][:len(weights)], g.mass[i]*g.scale
+			for at, weight := range weights {
+				if share := weight / whole; share > negligible && int(columns[at]) != i {
+					shares[at] = T(share)
+				}
+			}
+		}
+	})
+	return &space[T]{Engine: e, operator: o, n: n, mass: mass}, err
+}
+
+// symmetric writes the dense matrix M^½ A M^-½, with the null vectors moved
+// down to -1, where they cannot mix with those of tiny eigenvalues.
+func (g *graph) symmetric(a linalg.Matrix[float64]) {
+	roots, members := make([]float64, a.Rows), make([][]int, g.nulls)
+	for i, mass := range g.mass {
+		roots[i] = math.Sqrt(mass)
+		if g.nulls > 0 {
+			members[g.column[i]] = append(members[g.column[i]], i)
+		}
+	}
+	for i := range a.Rows {
+		columns, weights := g.w.Row(i)
+		for at, j := range columns {
+			if int(j) < i {
+				entry := -weights[at] / roots[i] / roots[j] / g.scale
+				a.Row(i)[j], a.Row(int(j))[i] = entry, entry
+			}
+		}
+		a.Row(i)[i] = (g.links[i] + g.tau) / g.mass[i] / g.scale
+	}
+	for _, component := range members {
+		var total float64
+		for _, i := range component {
+			total += g.mass[i]
+		}
+		for _, i := range component {
+			roots[i] /= math.Sqrt(total)
+		}
+		for _, i := range component {
+			row := a.Row(i)
+			for _, j := range component {
+				row[j] -= roots[i] * roots[j]
+			}
+		}
+	}
+}

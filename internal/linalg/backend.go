@@ -1,0 +1,81 @@
+package linalg
+
+import (
+	"errors"
+	"fmt"
+
+	"gonum.org/v1/gonum/blas"
+
+	"github.com/ascfast/ascfast/internal/simd"
+	"github.com/ascfast/ascfast/parallel"
+)
+
+// Backend is a library of dense linear algebra. Its zero value is OpenBLAS
+// where that is built in, and otherwise pure Go.
+type Backend struct {
+	pureGo bool
+}
+
+// New returns the backend called "openblas" or "go", or for "" and "auto" the best one built in.
+func New(name string) (Backend, error) {
+	switch name {
+	case "", "auto":
+		return Backend{}, nil
+	case "go":
+		return Backend{pureGo: true}, nil
+	case "openblas":
+		if linked() == nil {
+			return Backend{}, errors.New("this build has no OpenBLAS; use the backend go, or build with cgo and -tags openblas")
+		}
+		return Backend{}, nil
+	}
+	return Backend{}, fmt.Errorf("there is no backend %q; use auto, openblas or go", name)
+}
+
+// Available lists the backends that are built in.
+func Available() []Backend {
+	if linked() == nil {
+		return []Backend{{}}
+	}
+	return []Backend{{}, {pureGo: true}}
+}
+
+// Native reports whether the backend is OpenBLAS.
+func (b Backend) Native() bool { return !b.pureGo && linked() != nil }
+
+// Name returns "openblas" or "go".
+func (b Backend) Name() string {
+	if b.Native() {
+		return "openblas"
+	}
+	return "go"
+}
+
+// Build describes the library behind the backend.
+func (b Backend) Build() string { return b.library().build() }
+
+func (b Backend) library() library {
+	if b.Native() {
+		return linked()
+	}
+	return gonumLibrary{}
+}
+
+// library is what differs between backends.
+type library interface {
+	build() string
+	// gemm32 and gemm64 add a·b, or aᵀ·b, to dst.
+	gemm32(dst Matrix[float32], t blas.Transpose, a, b Matrix[float32])
+	gemm64(dst Matrix[float64], t blas.Transpose, a, b Matrix[float64])
+	// inverseCholesky overwrites the upper triangle of a = RᵀR with R⁻¹.
+	inverseCholesky(a Matrix[float64]) bool
+	// lowest returns the count lowest eigenpairs of a, which it destroys.
+	lowest(e Engine, a Matrix[float64], count int) ([]float64, Matrix[float64], error)
+}
+
+// Engine is where dense algebra runs.
+type Engine struct {
+	Pool    *parallel.Pool
+	Backend Backend
+	SIMD    simd.Level
+}

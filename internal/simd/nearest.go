@@ -46,23 +46,27 @@ func distancesGo(dst, panel, targets []float32, dim int, candidates []int32) {
 	}
 }
 
-// laneDistances takes eight lanes at a time, as many sums as fit in registers.
+// laneDistances takes four lanes and two columns at a time. With more, the
+// compiler spills the sums.
 func laneDistances(dst *[Lanes]float32, panel, target []float32) {
-	for first := 0; first < Lanes; first += 8 {
-		var s0, s1, s2, s3, s4, s5, s6, s7 float32
-		for j, t := range target {
-			at := j*Lanes + first
-			x := (*[8]float32)(panel[at : at+8])
+	for first := 0; first < Lanes; first += 4 {
+		var s0, s1, s2, s3 float32
+		at := first
+		for j := 1; j < len(target); j, at = j+2, at+2*Lanes {
+			x, t, u := panel[at:at+Lanes+4:at+Lanes+4], target[j-1], target[j]
+			s0 += square(x[0]-t) + square(x[Lanes]-u)
+			s1 += square(x[1]-t) + square(x[Lanes+1]-u)
+			s2 += square(x[2]-t) + square(x[Lanes+2]-u)
+			s3 += square(x[3]-t) + square(x[Lanes+3]-u)
+		}
+		if len(target)%2 == 1 {
+			x, t := panel[at:at+4:at+4], target[len(target)-1]
 			s0 += square(x[0] - t)
 			s1 += square(x[1] - t)
 			s2 += square(x[2] - t)
 			s3 += square(x[3] - t)
-			s4 += square(x[4] - t)
-			s5 += square(x[5] - t)
-			s6 += square(x[6] - t)
-			s7 += square(x[7] - t)
 		}
-		*(*[8]float32)(dst[first:]) = [8]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+		dst[first], dst[first+1], dst[first+2], dst[first+3] = s0, s1, s2, s3
 	}
 }
 

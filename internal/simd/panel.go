@@ -29,11 +29,28 @@ func packGo(panel, points []float32, dim int, ids *[Lanes]int32) {
 //
 //	dst[ids[lane]*s+slot] = state[slot*Lanes+lane]
 func Unpack[T float32 | int32](dst, state []T, ids []int32) {
-	s := len(state) / Lanes
-	for lane, id := range ids {
-		row := dst[int(id)*s:][:s]
-		for slot := range row {
-			row[slot] = state[slot*Lanes+lane]
-		}
+	s, slot := len(state)/Lanes, 0
+	for ; slot+3 <= s; slot += 3 {
+		unpackThree(dst[slot:], (*[3 * Lanes]T)(state[slot*Lanes:]), ids, s)
+	}
+	for ; slot < s; slot++ {
+		unpackOne(dst[slot:], (*[Lanes]T)(state[slot*Lanes:]), ids, s)
+	}
+}
+
+// The two loops stay out of line, because inlined they spill their counters.
+//
+//go:noinline
+func unpackThree[T float32 | int32](dst []T, slots *[3 * Lanes]T, ids []int32, s int) {
+	for lane, x := range slots[:len(ids):Lanes] {
+		at := int(ids[lane]) * s
+		dst[at+2], dst[at+1], dst[at] = slots[2*Lanes+lane], slots[Lanes+lane], x
+	}
+}
+
+//go:noinline
+func unpackOne[T float32 | int32](dst []T, slot *[Lanes]T, ids []int32, s int) {
+	for lane, x := range slot[:len(ids)] {
+		dst[int(ids[lane])*s] = x
 	}
 }

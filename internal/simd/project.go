@@ -8,24 +8,22 @@ func (l Level) Project(dst, points []float32, dim int, basis []float32, width in
 	l.project(dst, points, dim, basis, width)
 }
 
+// projectGo takes two points and two outputs at a time, which measures fastest.
 func projectGo(dst, points []float32, dim int, basis []float32, width int) {
-	for i := range len(points) / dim {
-		point := points[i*dim:][:dim]
-		for first := 0; first < width; first += 8 {
-			var s0, s1, s2, s3, s4, s5, s6, s7 float32
-			for j, x := range point {
-				at := j*width + first
-				b := (*[8]float32)(basis[at : at+8])
-				s0 += x * b[0]
-				s1 += x * b[1]
-				s2 += x * b[2]
-				s3 += x * b[3]
-				s4 += x * b[4]
-				s5 += x * b[5]
-				s6 += x * b[6]
-				s7 += x * b[7]
+	n := len(points) / dim
+	for i := 0; i < n; i += 2 {
+		k := min(i+1, n-1)
+		p, q := points[i*dim:][:dim], points[k*dim:][:dim]
+		for first := 0; first < width; first += 2 {
+			var p0, p1, q0, q1 float32
+			at := first
+			for j, x := range p {
+				b, y := basis[at:at+2:at+2], q[j]
+				p0, p1, q0, q1 = p0+x*b[0], p1+x*b[1], q0+y*b[0], q1+y*b[1]
+				at += width
 			}
-			*(*[8]float32)(dst[i*width+first:]) = [8]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+			dst[i*width+first], dst[i*width+first+1] = p0, p1
+			dst[k*width+first], dst[k*width+first+1] = q0, q1
 		}
 	}
 }

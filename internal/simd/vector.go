@@ -73,7 +73,18 @@ func expGo(x []float32, scale float32) {
 		power := scale * x[i]
 		x[i] = 0
 		if power >= expFloor {
-			x[i] = float32(math.Exp(float64(power)))
+			x[i] = exp32(float64(power))
 		}
 	}
+}
+
+// exp32 splits a power in [expFloor, 0] into n ln 2 + r, and scales Taylor's
+// series in r by 2ⁿ. It is several times as fast as math.Exp.
+func exp32(power float64) float32 {
+	const shift = 3 << 51 // adding it rounds to a whole number, left in the low bits
+	n := power*math.Log2E + shift
+	r := power - (n-shift)*math.Ln2
+	rr := r * r
+	series := 1 + r + rr*(1.0/2+r*(1.0/6)+rr*(1.0/24+r*(1.0/120)+rr*(1.0/720+r*(1.0/5040))))
+	return float32(math.Float64frombits(math.Float64bits(series) + math.Float64bits(n)<<52))
 }

@@ -113,9 +113,3 @@ func BenchmarkVectors(b *testing.B) {
 		}
 	}
 }
-
-func BenchmarkProject(b *testing.B) {
-	const n, dim, width = 256, 784, 32
-	points, basis, dst := random[float32](n*dim), random[float32](dim*width), make([]float32, n*width)
-	benchLevels(b, "dim=784/width=32", "row", n, func(level Level) { level.Project(dst, points, dim, basis, width) })
-}

@@ -26,3 +26,56 @@ func Gaussian(pool *parallel.Pool, level SIMD, points Points, sigma float64) ([]
 	})
 	return w, err
 }
+
+// GaussianWeights sets dst to exp(-d²/2σ²) of ascending squared distances,
+// scaled to sum to 1. However narrow the width, the nearest keeps its weight.
+func GaussianWeights(level SIMD, dst, squaredDistance []float32, sigma float64) {
+	for j := range dst {
+		dst[j] = squaredDistance[j] - squaredDistance[0]
+	}
+	level.Exp(dst, float32(max(-0.5/(sigma*sigma), -math.MaxFloat32)))
+	var sum float32
+	for _, weight := range dst {
+		sum += weight
+	}
+	for j := range dst {
+		dst[j] /= sum
+	}
+}
+
+// Normalize turns the symmetric n × n matrix W into D^-1/2 W D^-1/2, where D
+// holds its row sums. It returns the number of rows that sum to nothing, which stay zero.
+func Normalize(pool *parallel.Pool, w []float64, n int) (isolated int, err error) {
+	gain := make([]float64, n)
+	err = pool.Blocks(n, Lanes, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			var degree float64
+			for _, x := range w[i*n : (i+1)*n] {
+				degree += x
+			}
+			// Past this the product of two gains would overflow.
+			if degree > 1e-300 {
+				gain[i] = 1 / math.Sqrt(degree)
+			}
+		}
+	})
+	for _, g := range gain {
+		if g == 0 {
+			isolated++
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	return isolated, pool.Blocks(n, Lanes, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			row := w[i*n:][:n]
+			for j, g := range gain {
+				// Entries too small to matter would breed subnormals, which are slow.
+				if row[j] *= gain[i] * g; row[j] < 1e-100 {
+					row[j] = 0
+				}
+			}
+		}
+	})
+}

@@ -12,6 +12,9 @@ var (
 	ErrBadWeight = errors.New("a weight must be finite and not negative")
 )
 
+// ErrShape is the cause of an error where lengths do not fit each other.
+var ErrShape = errors.New("wrong shape")
+
 // Error is a fault in the data, with its place.
 type Error struct {
 	// Row and Column count from 0, and are -1 where the fault has none. The message counts from 1.

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"errors"
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
@@ -86,4 +87,20 @@ type broken struct{ err error }
 
 func (broken) Dims() (rows, columns int) { return 1, 1 }
 
-func (b broken) Read(int, int, *Scratch) (Block, error) { return Block{}, b.err }
+func (b broken) Read(int, int, *Scratch) (Block, error) {
+	return Block{}, &Error{Row: -1, Column: -1, Err: fmt.Errorf("%w: %w", ErrShape, b.err)}
+}
+
+// Check returns the error of a source that is nil, has rows without columns, or was made from lengths that do not fit.
+func Check(source Source) error {
+	if source == nil {
+		source = broken{errors.New("the source is nil")}
+	} else if n, columns := source.Dims(); n < 0 || n > 0 && columns < 1 {
+		source = broken{fmt.Errorf("there are %d rows of %d columns", n, columns)}
+	}
+	if b, failed := source.(broken); failed {
+		_, err := b.Read(0, 0, nil)
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package kernel_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/ascfast/ascfast/internal/simd"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/parallel"
+)
+
+// lattice returns points of small whole numbers, whose distances are exact and often tie.
+func lattice(random *rand.Rand, n, dim int) kernel.Points {
+	points := kernel.NewPoints(n, dim)
+	for i := range points.Values {
+		points.Values[i] = float32(random.IntN(7))
+	}
+	return points
+}
+
+func TestNearestEqualsAStableSort(t *testing.T) {
+	random, pool := rand.New(rand.NewPCG(1, 1)), parallel.New(t.Context(), 3)
+	for trial := range 60 {
+		dim, count := 1+random.IntN(40), 1+random.IntN(12)
+		points, targets := lattice(random, 1+random.IntN(300), dim), lattice(random, 1+random.IntN(50), dim)
+		for _, level := range simd.Available() {
+			near, err := kernel.Nearest(pool, level, points, targets, count)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for i := range points.Len() {
+				distance := func(j int32) int { return int(simd.None.SquaredDistance(points.At(i), targets.At(int(j)))) }
+				want := kernel.Sequence(targets.Len())
+				slices.SortStableFunc(want, func(a, b int32) int { return distance(a) - distance(b) })
+				got, squared := near.At(i)
+				if !slices.Equal(got, want[:min(count, len(want))]) || int(squared[0]) != distance(want[0]) {
+					t.Fatalf("trial %d, %v, point %d: got %v, want %v", trial, level, i, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestSelectEqualsSorting(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for n := 1; n < 60; n++ {
+		values := lattice(random, n, 1).Values
+		for rank, want := range slices.Sorted(slices.Values(values)) {
+			if got := kernel.Select(slices.Clone(values), rank); got != want {
+				t.Fatalf("rank %d of %v: got %v", rank, values, got)
+			}
+		}
+	}
+}
+
+func TestGaussianFollowsItsFormula(t *testing.T) {
+	const n, sigma = 37, 2.5
+	points, pool := lattice(rand.New(rand.NewPCG(3, 3)), n, 5), parallel.New(t.Context(), 2)
+	w, err := kernel.Gaussian(pool, kernel.BestSIMD(), points, sigma)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for at, got := range w {
+		want := math.Exp(-float64(simd.None.SquaredDistance(points.At(at/n), points.At(at%n))) / (2 * sigma * sigma))
+		if at/n == at%n {
+			want = 0
+		}
+		if math.Abs(got-want) > 1e-12 {
+			t.Fatalf("entry %d, %d: got %v, want %v", at/n, at%n, got, want)
+		}
+	}
+}
+
+func TestNormalizeLeavesAnEmptyRowZero(t *testing.T) {
+	w := []float64{0, 4, 0, 4, 0, 0, 0, 0, 0}
+	isolated, err := kernel.Normalize(parallel.New(t.Context(), 1), w, 3)
+	if err != nil || isolated != 1 || !slices.Equal(w, []float64{0, 1, 0, 1, 0, 0, 0, 0, 0}) {
+		t.Errorf("got %v with %d isolated, %v", w, isolated, err)
+	}
+}
+
+func TestAnIndexWithACandidateOutOfRangeIsRefused(t *testing.T) {
+	targets, centres := kernel.NewPoints(3, 2), kernel.NewPoints(1, 2)
+	for _, list := range [][]int32{{0, 3}, {-1, 0}, {0}} {
+		if _, err := kernel.NewIndex(targets, centres, [][]int32{list}, 2); err == nil {
+			t.Errorf("%v was accepted", list)
+		}
+	}
+}
+
+func ExampleNearest() {
+	points := kernel.Points{Dim: 1, Values: []float32{4}}
+	targets := kernel.Points{Dim: 1, Values: []float32{0, 5, 10}}
+	near, _ := kernel.Nearest(parallel.New(context.Background(), 0), kernel.BestSIMD(), points, targets, 2)
+	fmt.Println(near.At(0))
+	// Output: [1 0] [1 16]
+}

@@ -1,0 +1,113 @@
+package anchor
+
+import (
+	"math"
+
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/sparse"
+)
+
+// Links returns Z, which ties each point to its t nearest anchors with the
+// weights exp(-2 (d² - d₁²) / (dₜ² - d₁²)), scaled to sum to 1. ZᵀZ is the
+// learned affinity: it has no width to tune and ignores units.
+//
+// A link gets no weight where the point lies far outside the anchor's own
+// reach, so that a remote group is detached however few anchors it has.
+func (s *Set) Links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[float32], error) {
+	t = min(t, s.Near.Count)
+	n := s.Near.Len()
+	limit := s.linkLimits(t)
+	z := &sparse.CSR[float32]{
+		Rows: n, Columns: s.Anchors().Len(),
+		Offsets: make([]int64, n+1), Indices: s.Near.Index, Values: make([]float32, n*t),
+	}
+	if t < s.Near.Count {
+		z.Indices = make([]int32, n*t)
+	}
+	err := pool.Blocks(n, 1024, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			index, distance := s.Near.At(i)
+			z.Offsets[i+1] = int64((i + 1) * t)
+			if t < s.Near.Count {
+				copy(z.Indices[i*t:], index[:t])
+			}
+			if width := distance[t-1] - distance[0]; width > 1e-30 {
+				powers, gain := z.Values[i*t:][:t], 1/width
+				for j := range powers {
+					powers[j] = (distance[j] - distance[0]) * gain
+				}
+			}
+		}
+		level.Exp(z.Values[lo*t:hi*t], -2)
+		for i := lo; i < hi; i++ {
+			index, distance := s.Near.At(i)
+			weights := z.Values[i*t:][:t]
+			sum := weights[0]
+			for j := 1; j < t; j++ {
+				if distance[j] > limit[index[j]] {
+					weights[j] = 0
+				}
+				sum += weights[j]
+			}
+			gain := 1 / sum
+			for j := range weights {
+				weights[j] *= gain
+			}
+		}
+	})
+	return z, err
+}
+
+// linkLimits returns the squared distance up to which each anchor takes links.
+//
+// An anchor's reach is the mean dₜ² of its own points. Distances spread widely
+// round it in few dimensions and hardly at all in many, so the fence is read
+// from the data: some steps past the ninth decile, a step being that decile's
+// ratio to the median.
+func (s *Set) linkLimits(t int) []float32 {
+	const steps, least, probes = 4, 2, 512
+	n, m := s.Near.Len(), s.Anchors().Len()
+	reach, members := make([]float32, m), make([]float32, m)
+	for i := range n {
+		own := s.Near.Index[i*s.Near.Count]
+		members[own]++
+		reach[own] += s.Near.Distance[i*s.Near.Count+t-1]
+	}
+	for a := range reach {
+		reach[a] /= max(members[a], 1)
+	}
+	var ratios []float32
+	for i := 0; i < n; i += 1 + n/probes {
+		index, distance := s.Near.At(i)
+		for j := 1; j < t; j++ {
+			if reach[index[j]] > 0 && distance[j] > 0 {
+				ratios = append(ratios, distance[j]/reach[index[j]])
+			}
+		}
+	}
+	fence := float64(least)
+	if len(ratios) > 0 {
+		median, high := float64(kernel.Select(ratios, len(ratios)/2)), float64(kernel.Select(ratios, len(ratios)*9/10))
+		if wide := high * math.Pow(high/median, steps); wide > fence {
+			fence = min(wide, 25)
+		}
+	}
+	for a := range reach {
+		reach[a] *= float32(fence)
+	}
+	return reach
+}
+
+// Members returns the weight of the points that each anchor is nearest to. Nil weights count 1 each.
+func (s *Set) Members(weights []float32) []float64 {
+	members := make([]float64, s.Anchors().Len())
+	for i := range s.Near.Len() {
+		weight := 1.0
+		if weights != nil {
+			weight = float64(weights[i])
+		}
+		members[s.Near.Index[i*s.Near.Count]] += weight
+	}
+	return members
+}

@@ -1,0 +1,146 @@
+package anchor
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ascfast/ascfast/internal/sample"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/kmeans"
+	"github.com/ascfast/ascfast/parallel"
+)
+
+// Options says how anchors are chosen.
+type Options struct {
+	SIMD kernel.SIMD
+	Seed uint64
+	// Count is the number of anchors. There are fewer only if the points have fewer distinct values.
+	Count int
+	// Steps is the number of Lloyd steps. With none, the anchors are data points.
+	Steps int
+	// Neighbors is the number of nearest anchors that each point is given.
+	Neighbors int
+	// Exact compares every point with every anchor, in the k-means++ sampling
+	// and in the search. Otherwise large problems are worked cell by cell.
+	Exact bool
+}
+
+// Set is anchors, searchable, with the nearest of them for each point.
+type Set struct {
+	Index *kernel.Index
+	Near  kernel.Neighbors
+}
+
+// Anchors returns the anchors, without a copy.
+func (s *Set) Anchors() kernel.Points { return s.Index.Targets() }
+
+// Count returns the default number of anchors for n rows and k clusters.
+func Count(n, k int) int {
+	return min(n, max(min(n/2, int(12*math.Sqrt(float64(n))), 3000), 4*k, 50))
+}
+
+const (
+	// fewAnchors is the number up to which cells save less than they cost.
+	fewAnchors = 256
+	// recall is the share of true neighbours that the pruned search aims to find.
+	recall = 0.99
+)
+
+// Select draws anchors by k-means++ and finds each point's nearest. Weights are positive, or nil.
+func Select(pool *parallel.Pool, points kernel.Points, weights []float32, opts Options) (*Set, error) {
+	if opts.Exact || opts.Count <= fewAnchors {
+		anchors, err := centres(pool, points, weights, kernel.Sequence(points.Len()), opts.Count, opts)
+		if err != nil {
+			return nil, err
+		}
+		near, err := kernel.Nearest(pool, opts.SIMD, points, anchors, opts.Neighbors)
+		return &Set{kernel.ExactIndex(anchors), near}, err
+	}
+	cells, err := partition(pool, points, weights, opts)
+	if err != nil {
+		return nil, err
+	}
+	anchors, err := fillCells(pool, points, weights, cells, opts)
+	if err != nil {
+		return nil, err
+	}
+	count := min(opts.Neighbors, anchors.Len())
+	index, err := kernel.BuildIndex(pool, opts.SIMD, anchors, points, cells, count, recall)
+	if err != nil {
+		return nil, err
+	}
+	near, err := index.Search(pool, opts.SIMD, points, cells, count)
+	return &Set{index, near}, err
+}
+
+func centres(pool *parallel.Pool, points kernel.Points, weights []float32, ids []int32, count int, opts Options) (kernel.Points, error) {
+	run := kmeans.NewRun(kmeans.NewData(opts.SIMD, points, weights, ids), opts.Seed, 0)
+	if err := run.Seed(pool, count); err != nil {
+		return kernel.Points{}, err
+	}
+	err := run.Lloyd(pool, opts.Steps)
+	return run.Centres(), err
+}
+
+// partition cuts the points into about 2√m cells, which balances the cost of
+// finding a point's cell against that of searching it and its neighbours.
+func partition(pool *parallel.Pool, points kernel.Points, weights []float32, opts Options) (*kernel.Partition, error) {
+	const pointsPerCell = 24
+	count := int(2 * math.Sqrt(float64(opts.Count)))
+	ids := kernel.Sequence(min(points.Len(), count*pointsPerCell))
+	for i, position := range sample.Positions(points.Len(), len(ids), opts.Seed) {
+		ids[i] = int32(position)
+	}
+	coarse, err := centres(pool, points, weights, ids, count, opts)
+	if err != nil {
+		return nil, err
+	}
+	return kernel.NewPartition(pool, opts.SIMD, points, coarse)
+}
+
+// fillCells runs k-means in every cell. Anchors are dealt out in doubling
+// rounds, to each cell by its inertia, as k-means++ over all points would.
+func fillCells(pool *parallel.Pool, points kernel.Points, weights []float32, cells *kernel.Partition, opts Options) (kernel.Points, error) {
+	serial := pool.Serial()
+	runs := make([]*kmeans.Run, cells.Cells())
+	err := pool.For(len(runs), func(_, cell int) {
+		if members := cells.Members(cell); len(members) > 0 {
+			runs[cell] = kmeans.NewRun(kmeans.NewData(opts.SIMD, points, weights, members), opts.Seed, uint64(1+cell))
+		}
+	})
+	runs = slices.DeleteFunc(runs, func(run *kmeans.Run) bool { return run == nil })
+	for quotas := make([]int, len(runs)); err == nil && deal(quotas, runs, opts.Count); {
+		err = pool.Try(len(runs), func(_, i int) error { return runs[i].Seed(serial, quotas[i]) })
+	}
+	if err == nil {
+		err = pool.Try(len(runs), func(_, i int) error { return runs[i].Lloyd(serial, opts.Steps) })
+	}
+	anchors := kernel.Points{Dim: points.Dim, Values: make([]float32, 0, opts.Count*points.Dim)}
+	for _, run := range runs {
+		anchors.Values = append(anchors.Values, run.Centres().Values...)
+	}
+	return anchors, err
+}
+
+// deal sets each run's number of centres for the next round, and reports whether any grew.
+func deal(quotas []int, runs []*kmeans.Run, count int) bool {
+	var held int
+	var inertia float64
+	for _, run := range runs {
+		held += run.Centres().Len()
+		inertia += run.Inertia()
+	}
+	if held >= count || inertia == 0 {
+		return false
+	}
+	var sum float64
+	dealt, round := 0, float64(min(held, count-held))
+	for i, run := range runs {
+		sum += run.Inertia()
+		share := int(round*(sum/inertia)+0.5) - dealt
+		dealt += share
+		// One outlier can hold all the inertia, and needs but one anchor.
+		quotas[i] = run.Centres().Len() + min(share, 3*run.Centres().Len())
+	}
+	return true
+}

@@ -1,0 +1,194 @@
+package assign
+
+import (
+	"math"
+
+	"github.com/ascfast/ascfast/internal/frame"
+	"github.com/ascfast/ascfast/internal/modelfile"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/lae"
+	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/rows"
+	"github.com/ascfast/ascfast/sparse"
+)
+
+// DenseKind names [Dense] in a model file.
+const DenseKind = "dense"
+
+// Dense maps a dense row to its nearest anchors.
+type Dense struct {
+	Frame     *frame.Frame
+	Index     *kernel.Index
+	Neighbors int
+	// Sigma, in the frame's units, weighs the anchors by a Gaussian. Zero means local anchor embedding.
+	Sigma float64
+}
+
+// Kind returns [DenseKind].
+func (d *Dense) Kind() string { return DenseKind }
+
+// Columns returns the width of a row.
+func (d *Dense) Columns() int { return d.Frame.Columns() }
+
+// Anchors returns the number of anchors.
+func (d *Dense) Anchors() int { return d.Index.Targets().Len() }
+
+// BlockRows is enough rows to fill the kernel's lanes in most cells of the index.
+func (d *Dense) BlockRows() int {
+	return min(max(1<<18/max(d.Frame.Dim(), d.Neighbors), 16*kernel.Lanes), 8192)
+}
+
+// NewWorker returns a worker that is also a [Labeler].
+func (d *Dense) NewWorker(level kernel.SIMD, table *Table) Worker { return d.newWorker(level, table) }
+
+type denseWorker struct {
+	*Dense
+	level  kernel.SIMD
+	table  *Table
+	solver *lae.Solver
+	// agreed has, for each cell of the index, the cluster of all its candidates, or -1.
+	agreed []int32
+
+	scratch        frame.Scratch
+	searcher       kernel.Searcher
+	cells          kernel.Partition
+	points         kernel.Points
+	near           kernel.Neighbors
+	p              sparse.CSR[float32]
+	weights, sums  []float32
+	anchorDistance []float32
+}
+
+func (d *Dense) newWorker(level kernel.SIMD, table *Table) *denseWorker {
+	w := &denseWorker{
+		Dense: d, level: level, table: table, solver: lae.NewSolver(level, d.Index.Targets(), d.Neighbors),
+		scratch: frame.Scratch{SIMD: level}, searcher: kernel.Searcher{SIMD: level},
+		weights: make([]float32, d.Neighbors), sums: make([]float32, table.K()), agreed: make([]int32, d.Index.Cells()),
+	}
+	for cell := range w.agreed {
+		w.agreed[cell] = table.Agreed(d.Index.Candidates(cell))
+	}
+	return w
+}
+
+// route reads rows and sorts them into the cells of the index.
+func (w *denseWorker) route(data rows.Source, first, count int) error {
+	dim, s := w.Frame.Dim(), w.Neighbors
+	w.points = kernel.Points{Dim: dim, Values: kernel.Resize(w.points.Values, count*dim)}
+	w.near = kernel.Neighbors{Count: s, Index: kernel.Resize(w.near.Index, count*s), Distance: kernel.Resize(w.near.Distance, count*s)}
+	if err := w.Frame.Apply(w.points, data, first, &w.scratch); err != nil {
+		return err
+	}
+	w.searcher.Route(&w.cells, w.points, w.Index)
+	return nil
+}
+
+func (w *denseWorker) Label(labels []int32, data rows.Source, first int) error {
+	if err := w.route(data, first, len(labels)); err != nil {
+		return err
+	}
+	for cell, agreed := range w.agreed {
+		members := w.cells.Members(cell)
+		if agreed >= 0 {
+			for _, i := range members {
+				labels[i] = agreed
+			}
+			continue
+		}
+		w.searcher.InCell(w.near, w.points, members, w.Index, cell)
+		for _, i := range members {
+			labels[i] = w.label(w.points, w.near, int(i))
+		}
+	}
+	return nil
+}
+
+func (w *denseWorker) label(points kernel.Points, near kernel.Neighbors, i int) int32 {
+	anchors, distance := near.At(i)
+	anchors, distance = anchors[:w.Neighbors], distance[:w.Neighbors]
+	if label := w.table.Agreed(anchors); label >= 0 {
+		return label
+	}
+	w.weigh(w.weights, points.At(i), anchors, distance)
+	return w.table.Label(w.level, w.sums, anchors, w.weights)
+}
+
+func (w *denseWorker) Map(data rows.Source, first, count int) (*sparse.CSR[float32], []float32, error) {
+	if err := w.route(data, first, count); err != nil {
+		return nil, nil, err
+	}
+	for cell := range w.agreed {
+		w.searcher.InCell(w.near, w.points, w.cells.Members(cell), w.Index, cell)
+	}
+	s := w.Neighbors
+	w.p = sparse.CSR[float32]{
+		Rows: count, Columns: w.Anchors(), Indices: w.near.Index,
+		Offsets: kernel.Resize(w.p.Offsets, count+1), Values: kernel.Resize(w.p.Values, count*s),
+	}
+	w.p.Offsets[0], w.anchorDistance = 0, kernel.Resize(w.anchorDistance, count)
+	for i := range count {
+		anchors, distance := w.near.At(i)
+		w.p.Offsets[i+1] = int64((i + 1) * s)
+		w.weigh(w.p.Values[i*s:][:s], w.points.At(i), anchors, distance)
+		var sum float64
+		for _, squared := range distance {
+			sum += float64(squared)
+		}
+		w.anchorDistance[i] = float32(w.Frame.Unit * math.Sqrt(sum/float64(s)))
+	}
+	return &w.p, w.anchorDistance, nil
+}
+
+func (w *denseWorker) weigh(dst, point []float32, anchors []int32, distance []float32) {
+	if w.Sigma == 0 {
+		w.solver.Weights(dst, point, anchors, distance)
+	} else {
+		kernel.GaussianWeights(w.level, dst, distance, w.Sigma)
+	}
+}
+
+// LabelPoints labels points whose nearest anchors the index has already given.
+func (d *Dense) LabelPoints(pool *parallel.Pool, level kernel.SIMD, table *Table, points kernel.Points, near kernel.Neighbors) ([]int32, error) {
+	labels := make([]int32, points.Len())
+	workers := make([]*denseWorker, pool.Threads())
+	err := pool.Blocks(len(labels), 1024, func(worker, lo, hi int) {
+		if workers[worker] == nil {
+			workers[worker] = d.newWorker(level, table)
+		}
+		for i := lo; i < hi; i++ {
+			labels[i] = workers[worker].label(points, near, i)
+		}
+	})
+	return labels, err
+}
+
+// Encode adds the mapper to a model file.
+func (d *Dense) Encode(file *modelfile.File) {
+	d.Frame.Encode(file)
+	candidates := make([][]int32, d.Index.Cells())
+	for cell := range candidates {
+		candidates[cell] = d.Index.Candidates(cell)
+	}
+	modelfile.Put(file, "anchors", d.Index.Targets().Values)
+	modelfile.Put(file, "cells", d.Index.Centres().Values)
+	modelfile.PutLists(file, "candidates", candidates)
+	modelfile.Put(file, "neighbors", []int32{int32(d.Neighbors)})
+	modelfile.Put(file, "sigma", []float64{d.Sigma})
+}
+
+// DecodeDense returns the mapper of a model file.
+func DecodeDense(file *modelfile.File) (Mapper, error) {
+	f, err := frame.Decode(file)
+	if err != nil {
+		return nil, err
+	}
+	points := func(name string) kernel.Points {
+		values := modelfile.Get[float32](file, name)
+		file.Require(len(values)%f.Dim() == 0, name)
+		return kernel.Points{Dim: f.Dim(), Values: values}
+	}
+	d := &Dense{Frame: f, Neighbors: int(modelfile.GetOne[int32](file, "neighbors")), Sigma: modelfile.GetOne[float64](file, "sigma")}
+	d.Index, err = kernel.NewIndex(points("anchors"), points("cells"), modelfile.GetLists[int32](file, "candidates"), d.Neighbors)
+	file.Require(err == nil && d.Neighbors > 0, "candidates")
+	return d, file.Err()
+}

@@ -1,0 +1,106 @@
+package frame
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/rows"
+)
+
+// summary describes a column x. Its sums are of (x - centre)·gain, which neither cancels nor overflows.
+type summary struct{ low, high, weight, sum, squares float64 }
+
+func summarize(pool *parallel.Pool, source rows.Source, weights []float32, centre []float64, gain float64) ([]summary, error) {
+	n, columns := source.Dims()
+	empty := slices.Repeat([]summary{{low: math.Inf(1), high: math.Inf(-1)}}, columns)
+	all := slices.Clone(empty)
+	size := max(chunkValues/columns, 32)
+	scratch, parts := make([]rows.Scratch, pool.Threads()), make([][]summary, pool.Threads())
+	err := pool.Ordered(parallel.BlockCount(n, size), func(worker, task int) error {
+		first, count := task*size, min(size, n-task*size)
+		block, err := source.Read(first, count, &scratch[worker])
+		if err != nil {
+			return err
+		}
+		part := append(parts[worker][:0], empty...)
+		parts[worker] = part
+		for i := range count {
+			weight := 1.0
+			if weights != nil {
+				weight = float64(weights[first+i])
+			}
+			if row := block.Slice(i, i+1, columns); row.Float32 != nil {
+				addRow(part, row.Float32, weight, centre, gain)
+			} else {
+				addRow(part, row.Float64, weight, centre, gain)
+			}
+		}
+		if slices.ContainsFunc(part, func(s summary) bool { return s.sum-s.sum != 0 }) {
+			if fault := checkFinite(block, columns); fault != nil {
+				fault.Row += first
+				return fault
+			}
+		}
+		return nil
+	}, func(worker, _ int) error {
+		for j, p := range parts[worker] {
+			a := all[j]
+			all[j] = summary{min(a.low, p.low), max(a.high, p.high), a.weight + p.weight, a.sum + p.sum, a.squares + p.squares}
+		}
+		return nil
+	})
+	return all, err
+}
+
+func addRow[T float32 | float64](columns []summary, row []T, weight float64, centre []float64, gain float64) {
+	columns, centre = columns[:len(row)], centre[:len(row)]
+	for j, value := range row {
+		s, x := &columns[j], float64(value)
+		if x < s.low {
+			s.low = x
+		}
+		if x > s.high {
+			s.high = x
+		}
+		y := (x - centre[j]) * gain
+		s.weight += weight
+		s.sum += weight * y
+		s.squares += weight * y * y
+	}
+}
+
+// scale returns the value that the scaling sends to 0, and the step that it sends to 1.
+func (s summary) scale(scaling Scaling, centre, gain float64) (origin, size float64) {
+	mean := s.sum / s.weight
+	deviation := math.Sqrt(max(s.squares/s.weight-mean*mean, 0)) / gain
+	if scaling == MinMax || deviation-deviation != 0 {
+		return s.low, s.high - s.low
+	}
+	return centre + mean/gain, deviation
+}
+
+// DominantColumn returns the column that holds the largest share of the
+// variance of unprojected points, and that share.
+func DominantColumn(points kernel.Points) (column int, share float64) {
+	const enough = 1 << 14
+	sums, squares := make([]float64, points.Dim), make([]float64, points.Dim)
+	var n, total float64
+	for i, step := 0, 1+min(len(points.Values)/enough, points.Len()/64); i < points.Len(); i += step {
+		for j, x := range points.At(i) {
+			sums[j] += float64(x)
+			squares[j] += float64(x) * float64(x)
+		}
+		n++
+	}
+	for j, sum := range sums {
+		squares[j] = max(squares[j]-sum*sum/n, 0)
+		total += squares[j]
+	}
+	if total == 0 {
+		return 0, 0
+	}
+	largest := slices.Max(squares)
+	return slices.Index(squares, largest), largest / total
+}

@@ -17,7 +17,7 @@ var (
 	ErrBadWeight  = rows.ErrBadWeight
 	ErrEmpty      = errors.New("there are no rows")
 	ErrTooFewRows = errors.New("more clusters than rows")
-	ErrShape      = errors.New("wrong shape")
+	ErrShape      = rows.ErrShape
 	ErrTooLarge   = errors.New("too large")
 )
 
@@ -30,3 +30,7 @@ type OptionError struct {
 }
 
 func (e *OptionError) Error() string { return fmt.Sprintf("%s %s", e.Option, e.Problem) }
+
+func shapeError(format string, args ...any) error {
+	return &DataError{Row: -1, Column: -1, Err: fmt.Errorf("%w: %s", ErrShape, fmt.Sprintf(format, args...))}
+}

@@ -1,4 +1,158 @@
 package ascfast
 
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/rows"
+	"github.com/ascfast/ascfast/sparse"
+)
+
 // Model labels and embeds rows. It is safe for use from many goroutines.
-type Model struct{}
+//
+// A row's result depends on the model and that row alone, so the rows of a fit
+// get the fit's labels. Between SIMD levels only near-ties may differ.
+type Model struct {
+	mapper assign.Mapper
+	table  *assign.Table
+	names  []string
+	// idle holds the workers of PredictRow.
+	idle sync.Pool
+}
+
+func (r *run) newModel(mapper assign.Mapper, table *assign.Table) *Model {
+	return &Model{mapper: mapper, table: table, names: slices.Clone(r.ColumnNames)}
+}
+
+// K returns the number of clusters.
+func (m *Model) K() int { return m.table.K() }
+
+// Columns returns the width of the rows that the model takes.
+func (m *Model) Columns() int { return m.mapper.Columns() }
+
+// ColumnNames returns the names that the fit was given, or nil.
+func (m *Model) ColumnNames() []string { return slices.Clone(m.names) }
+
+// EmbeddingColumns returns the width of the embedding.
+func (m *Model) EmbeddingColumns() int { return m.table.Embedding.Dim }
+
+// Predict returns the cluster of each row.
+func (m *Model) Predict(ctx context.Context, data rows.Source, rt Runtime) (labels []int32, err error) {
+	defer parallel.Recover(&err)
+	r, n, err := m.start(ctx, data, rt)
+	if err != nil {
+		return nil, err
+	}
+	labels = make([]int32, n)
+	if _, err := r.pass(m, data, labelSlice(labels)); err != nil {
+		return nil, err
+	}
+	return labels, nil
+}
+
+// Transform returns the spectral embedding of each row, which is P·U.
+func (m *Model) Transform(ctx context.Context, data rows.Source, rt Runtime) (kernel.Points, error) {
+	embedding := kernel.Points{Dim: m.EmbeddingColumns()}
+	err := m.Stream(ctx, data, rt, Outputs{Embedding: true}, func(b Batch) error {
+		if n, _ := data.Dims(); b.First == 0 {
+			embedding.Values = make([]float32, 0, n*embedding.Dim)
+		}
+		embedding.Values = append(embedding.Values, b.Embedding.Values...)
+		return nil
+	})
+	return embedding, err
+}
+
+// Mapping returns P, which writes each row as a mix of anchors.
+// [sparse.ToMatrix] turns it into a james-bowman/sparse matrix.
+func (m *Model) Mapping(ctx context.Context, data rows.Source, rt Runtime) (*sparse.CSR[float32], error) {
+	p := &sparse.CSR[float32]{Columns: m.mapper.Anchors(), Offsets: []int64{0}}
+	err := m.Stream(ctx, data, rt, Outputs{Mapping: true}, func(b Batch) error {
+		for _, end := range b.Mapping.Offsets[1:] {
+			p.Offsets = append(p.Offsets, int64(len(p.Values))+end)
+		}
+		p.Rows += b.Mapping.Rows
+		p.Indices, p.Values = append(p.Indices, b.Mapping.Indices...), append(p.Values, b.Mapping.Values...)
+		return nil
+	})
+	return p, err
+}
+
+// Stream hands the results for all rows to emit, one batch at a time and in
+// order, in memory that does not grow with the data.
+func (m *Model) Stream(ctx context.Context, data rows.Source, rt Runtime, want Outputs, emit func(Batch) error) (err error) {
+	defer parallel.Recover(&err)
+	r, n, err := m.start(ctx, data, rt)
+	if err != nil {
+		return err
+	}
+	size := m.blockRows(n, r.pool.Threads())
+	if want.Embedding {
+		size = min(size, max(1<<20/m.EmbeddingColumns(), 1))
+	}
+	workers := make([]*worker, r.pool.Threads())
+	return r.pool.Ordered(parallel.BlockCount(n, size), func(id, task int) error {
+		if workers[id] == nil {
+			workers[id] = m.newWorker(r.simd)
+		}
+		return workers[id].fill(data, task*size, min(size, n-task*size), want)
+	}, func(id, _ int) error {
+		r.advance(len(workers[id].batch.Labels))
+		return emit(workers[id].batch)
+	})
+}
+
+// PredictRow returns the cluster of one row. It allocates nothing once warm.
+func (m *Model) PredictRow(row []float64) (int, error) {
+	if err := m.checkColumns(len(row)); err != nil {
+		return 0, err
+	}
+	w, _ := m.idle.Get().(*worker)
+	if w == nil {
+		w = m.newWorker(kernel.BestSIMD())
+	}
+	defer m.idle.Put(w)
+	w.row.values = append(w.row.values[:0], row...)
+	if err := w.fill(&w.row, 0, 1, Outputs{}); err != nil {
+		return 0, err
+	}
+	return int(w.batch.Labels[0]), nil
+}
+
+type oneRow struct{ values []float64 }
+
+func (o *oneRow) Dims() (int, int) { return 1, len(o.values) }
+
+func (o *oneRow) Read(int, int, *rows.Scratch) (rows.Block, error) {
+	return rows.Block{Float64: o.values}, nil
+}
+
+// start begins a pass over data, and returns its number of rows.
+func (m *Model) start(ctx context.Context, data rows.Source, rt Runtime) (*run, int, error) {
+	r, err := newRun(ctx, Options{Runtime: rt})
+	if err != nil {
+		return nil, 0, err
+	}
+	if err := rows.Check(data); err != nil {
+		return nil, 0, err
+	}
+	n, columns := data.Dims()
+	r.begin(StageLAE, n)
+	return r, n, m.checkColumns(columns)
+}
+
+func (m *Model) checkColumns(columns int) error {
+	if columns != m.Columns() {
+		return shapeError("the rows have %d columns, but the model was fitted on %d", columns, m.Columns())
+	}
+	return nil
+}
+
+// blockRows shrinks the mapper's blocks where that keeps every thread busy. Results do not depend on it.
+func (m *Model) blockRows(n, threads int) int {
+	return min(m.mapper.BlockRows(), max(parallel.BlockCount(n, 2*threads), 256))
+}

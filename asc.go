@@ -1,0 +1,114 @@
+package ascfast
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ascfast/ascfast/anchor"
+	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/sparse"
+)
+
+const (
+	defaultNeighbors = 3
+	lloydSteps       = 3
+	// links is t, the number of anchors that each row ties together.
+	links = 5
+)
+
+// learnASC is Algorithm 1 of the paper, with the anchor affinity learned from the rows.
+func (r *run) learnASC(t *training, ks []int) ([]*Result, error) {
+	r.shared.Settings.Affinity = r.Affinity
+	if r.Affinity == Gaussian {
+		return r.learnGaussian(t, ks)
+	}
+	maxK := r.largestK(ks)
+
+	// 1. The anchors A, and each row's nearest.
+	set, mapper, err := r.selectAnchors(t, maxK, anchor.Options{Steps: lloydSteps, Neighbors: links})
+	if err != nil {
+		return nil, err
+	}
+
+	// 2. Their affinity W = ZᵀZ, and its eigenvectors U.
+	r.begin(StageGraph, 0)
+	z, err := set.Links(r.pool, r.simd, links)
+	if err != nil {
+		return nil, err
+	}
+	w, err := sparse.Gram(r.pool, z, t.Weights)
+	if err != nil {
+		return nil, err
+	}
+	groups, err := r.findGroups(t, set, mapper, w)
+	if err != nil {
+		return nil, err
+	}
+	r.begin(StageEigen, 0)
+	spectrum, err := cut.Solve(r.solver(), w, set.Anchors(), groups, slices.Max(ks), r.pairsFor(ks))
+	if err != nil {
+		return nil, err
+	}
+	r.record(spectrum.Pairs, spectrum.Values)
+
+	// 3. k-means on U. The local anchor embedding P then carries its clusters to the rows.
+	r.begin(StageKMeans, 0)
+	results := make([]*Result, len(ks))
+	for i, k := range ks {
+		result := r.resultFor(k, spectrum.Values)
+		scores, err := spectrum.Cluster(result.K, r.kmeansOptions())
+		if err != nil {
+			return nil, err
+		}
+		result.Model, results[i] = r.newModel(mapper, assign.NewTable(scores, spectrum.Embedding(result.K))), result
+	}
+	return results, nil
+}
+
+func (r *run) pairsFor(ks []int) int { return cut.PairsFor(r.largestK(ks)) }
+
+// selectAnchors chooses anchors for k clusters, and returns the mapper on them.
+// Of opts, only Steps, Exact and the least number of Neighbors are read.
+func (r *run) selectAnchors(t *training, k int, opts anchor.Options) (*anchor.Set, *assign.Dense, error) {
+	r.begin(StageAnchors, 0)
+	s := cmp.Or(r.Neighbors, defaultNeighbors)
+	opts.SIMD, opts.Seed, opts.Neighbors = r.simd, r.Seed, max(opts.Neighbors, s)
+	opts.Count = r.anchorCount(t.points.Len(), k)
+	set, err := anchor.Select(r.pool, t.points, t.Weights, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	m := set.Anchors().Len()
+	t.near, r.shared.Settings.Anchors, r.shared.Settings.Neighbors = set.Near, m, min(s, m)
+	return set, &assign.Dense{Frame: t.frame, Index: set.Index, Neighbors: min(s, m)}, nil
+}
+
+// findGroups finds the detached groups of the graph. Where the sample cannot
+// tell one from a fragment, a pass over all rows counts it.
+func (r *run) findGroups(t *training, set *anchor.Set, mapper assign.Mapper, w *sparse.CSR[float64]) (cut.Groups, error) {
+	stride := t.Population / float64(t.points.Len())
+	members := set.Members(t.Weights)
+	for i := range members {
+		members[i] *= stride
+	}
+	groups := cut.FindGroups(w, members)
+	r.shared.Components = len(groups.Sizes)
+	doubtful := groups.Doubtful(stride)
+	if len(doubtful) == 0 || !t.Partial || t.Weights != nil {
+		return groups, nil
+	}
+	scores := kernel.NewPoints(len(members), 1+len(doubtful))
+	for anchor, group := range groups.Of {
+		scores.At(anchor)[1+slices.Index(doubtful, group)] = 1
+	}
+	sizes, err := t.count(r.newModel(mapper, assign.NewTable(scores, scores)))
+	if err != nil {
+		return groups, err
+	}
+	for i, group := range doubtful {
+		groups.Sizes[group] = float64(sizes[1+i])
+	}
+	return groups, nil
+}

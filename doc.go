@@ -1,0 +1,13 @@
+// Package ascfast is anchor-based spectral clustering (Zhang, Zhong and Dong, 2018).
+//
+// [Fit] needs only the rows and k. It learns a few thousand anchors and the
+// graph between them from a bounded sample, cuts that graph by its
+// eigenvectors, and labels every row in one streaming pass. The [Model] that it
+// returns labels and embeds new rows in the same way. [FitGraph] clusters the
+// nodes of a graph.
+//
+// One seed gives the same labels at any thread count. The package keeps no
+// global state, prints nothing, and reports bad input as a [DataError] or an
+// [OptionError]. The build tag openblas links OpenBLAS; without it no system
+// library is needed.
+package ascfast

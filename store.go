@@ -1,0 +1,59 @@
+package ascfast
+
+import (
+	"io"
+
+	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/modelfile"
+)
+
+// The reasons that [Load] refuses a file, for errors.Is.
+var (
+	ErrNotModel     = modelfile.ErrNotModel
+	ErrDamagedModel = modelfile.ErrDamaged
+	ErrNewerModel   = modelfile.ErrNewer
+)
+
+// Save writes the model in a format that every later release reads, on any architecture.
+func (m *Model) Save(w io.Writer) error {
+	file := new(modelfile.File)
+	modelfile.Put(file, "kind", []byte(m.mapper.Kind()))
+	modelfile.PutStrings(file, "names", m.names)
+	m.mapper.Encode(file)
+	m.table.Encode(file)
+	return file.Write(w)
+}
+
+// Load reads a model that Save wrote.
+func Load(r io.Reader) (*Model, error) {
+	file, err := modelfile.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	mapper, err := decodeMapper(file)
+	if err != nil {
+		return nil, err
+	}
+	table, err := assign.DecodeTable(file, mapper.Anchors())
+	if err != nil {
+		return nil, err
+	}
+	names := modelfile.GetStrings(file, "names")
+	if !file.Require(names == nil || len(names) == mapper.Columns(), "names") {
+		return nil, file.Err()
+	}
+	return &Model{mapper: mapper, table: table, names: names}, nil
+}
+
+func decodeMapper(file *modelfile.File) (assign.Mapper, error) {
+	switch string(modelfile.Get[byte](file, "kind")) {
+	case assign.DenseKind:
+		return assign.DecodeDense(file)
+	case sparseKind:
+		return decodeSparse(file)
+	case nystromKind:
+		return decodeNystrom(file)
+	}
+	file.Require(false, "kind")
+	return nil, file.Err()
+}

@@ -85,7 +85,7 @@ func TestWeightsAreOptimal(t *testing.T) {
 	}
 	for name, layout := range layouts {
 		t.Run(name, func(t *testing.T) {
-			for _, dim := range []int{1, 2, 3, 8, 33} {
+			for _, dim := range []int{1, 2, 3, wide, 33} {
 				for _, s := range []int{1, 2, 3, 4, 7, 40} {
 					for _, scale := range []float64{1e-22, 0.1, 1, 1e3, 1e15} {
 						checkAll(t, normal(rng.Uint64(), 12, dim, scale), draw(s+rng.IntN(3), dim, layout), s)
@@ -119,7 +119,7 @@ func checkAll(t *testing.T, points, anchors kernel.Points, s int) {
 
 func TestAnAnchorIsItself(t *testing.T) {
 	for _, s := range []int{2, 3, 6} {
-		anchors := normal(3, 20, 9, 1)
+		anchors := normal(3, 20, wide, 1)
 		p, err := Embed(parallel.New(t.Context(), 1), kernel.BestSIMD(), anchors, anchors, search(t, anchors, anchors, s))
 		if err != nil {
 			t.Fatal(err)
@@ -181,7 +181,7 @@ func solveEach(t testing.TB, level kernel.SIMD, n, dim, s int) func() {
 
 func TestWeightsDoNotAllocate(t *testing.T) {
 	for _, s := range []int{2, 3, 12} {
-		if count := testing.AllocsPerRun(1, solveEach(t, kernel.BestSIMD(), 50, 8, s)); count > 0 {
+		if count := testing.AllocsPerRun(1, solveEach(t, kernel.BestSIMD(), 50, wide, s)); count > 0 {
 			t.Errorf("s = %d: %v allocations", s, count)
 		}
 	}
@@ -191,7 +191,7 @@ func BenchmarkWeights(b *testing.B) {
 	const n = 8192
 	for _, level := range simd.Available() {
 		for _, s := range []int{3, 8} {
-			for _, dim := range []int{2, 7, 8, 16, 32} {
+			for _, dim := range []int{2, 8, 15, 16, 32} {
 				b.Run(fmt.Sprintf("simd=%v/s=%d/dim=%d", level, s, dim), func(b *testing.B) {
 					solve := solveEach(b, level, n, dim, s)
 					for b.Loop() {

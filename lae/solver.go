@@ -27,19 +27,19 @@ func NewSolver(level kernel.SIMD, anchors kernel.Points, s int) *Solver {
 // squaredDistance has the point's distance from each, as a search returns them.
 // It does not allocate, and its result does not depend on earlier calls.
 func (s *Solver) Weights(dst, point []float32, near []int32, squaredDistance []float32) {
+	var t triangle
 	switch len(near) {
 	case 1:
 		dst[0] = 1
 	case 2:
 		b := s.anchor(near[1])
-		t := measure(point, s.anchor(near[0]), b, b)
+		t.measure(point, s.anchor(near[0]), b, b)
 		share, _ := closestOnEdge(t.abab, t.apab)
 		dst[0], dst[1] = float32(1-share), float32(share)
 	case 3:
-		var t triangle
 		a, b, c := s.anchor(near[0]), s.anchor(near[1]), s.anchor(near[2])
 		if len(point) < wide || !t.triangulate(s.level, a, b, c, squaredDistance) {
-			t = measure(point, a, b, c)
+			t.measure(point, a, b, c)
 		}
 		wa, wb, wc := t.closest()
 		dst[0], dst[1], dst[2] = float32(wa), float32(wb), float32(wc)

@@ -3,14 +3,14 @@ package lae
 import "github.com/ascfast/ascfast/kernel"
 
 // wide is the dimension from which triangulate beats measure in BenchmarkWeights.
-const wide = 8
+const wide = 16
 
 // triangle holds the inner products that place a point p against the corners
 // a, b and c: abac is (b-a)·(c-a), and so on.
 type triangle struct{ abab, abac, acac, apab, apac float64 }
 
 // measure takes the inner products from the coordinates.
-func measure(p, a, b, c []float32) triangle {
+func (t *triangle) measure(p, a, b, c []float32) {
 	var abab, abac, acac, apab, apac float64
 	a, b, c = a[:len(p)], b[:len(p)], c[:len(p)]
 	for j, x := range p {
@@ -22,7 +22,7 @@ func measure(p, a, b, c []float32) triangle {
 		apab += ap * ab
 		apac += ap * ac
 	}
-	return triangle{abab, abac, acac, apab, apac}
+	t.abab, t.abac, t.acac, t.apab, t.apac = abab, abac, acac, apab, apac
 }
 
 // triangulate takes the inner products from squared lengths by the law of

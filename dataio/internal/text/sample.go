@@ -1,0 +1,237 @@
+package text
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+)
+
+const (
+	// A sample has sampleRecords records, or fewer once it has sampleCells cells.
+	sampleRecords, sampleCells = 100, 20_000
+	minRecords                 = 5
+)
+
+// kind is what a cell looks like, under either decimal mark.
+type kind uint8
+
+const (
+	empty kind = iota
+	missing
+	number
+	word
+)
+
+func kindOf(cell []byte) kind {
+	if len(cell) == 0 {
+		return empty
+	}
+	for _, mark := range [...]byte{'.', ','} {
+		if _, ok := ParseNumber(cell, mark); ok {
+			return number
+		}
+	}
+	if IsMissing(cell) {
+		return missing
+	}
+	if IsInfinite(cell) {
+		return number
+	}
+	return word
+}
+
+// record is a line of the head, or several that quotes join.
+type record struct {
+	cells      [][]byte
+	kinds      []kind
+	start, end int
+}
+
+func (s *Scanner) record() record {
+	r := record{start: s.start}
+	for s.More && len(r.cells) <= MaxColumns {
+		cell := bytes.Clone(s.Cell())
+		r.cells, r.kinds = append(r.cells, cell), append(r.kinds, kindOf(cell))
+	}
+	if s.More {
+		s.Rest()
+	}
+	r.end = s.at
+	return r
+}
+
+// split returns the cells of one line, even of a comment.
+func split(line []byte, delimiter byte) record {
+	s := NewScanner(line, Dialect{Delimiter: delimiter})
+	s.More = true
+	return s.record()
+}
+
+func (r record) count(k kind) (n int) {
+	for _, other := range r.kinds {
+		if other == k {
+			n++
+		}
+	}
+	return n
+}
+
+// filled returns the number of cells up to the last that is not empty.
+func (r record) filled() int {
+	n := len(r.kinds)
+	for n > 0 && r.kinds[n-1] == empty {
+		n--
+	}
+	return n
+}
+
+func (r record) fits(width int) bool { return len(r.cells) >= width && r.filled() <= width }
+
+// sample returns the first records of the head.
+func sample(head []byte, delimiter byte) []record {
+	dialect := Dialect{Delimiter: delimiter}
+	// Where even the last line begins as a comment does, ids such as #ff8800 may.
+	if last := head[bytes.LastIndexByte(head[:len(head)-1], '\n')+1:]; isTag(last) && split(last, delimiter).count(number) > 0 {
+		dialect.isRecord = func(line []byte) bool {
+			return isTag(line) && kindOf(split(commentText(line), delimiter).cells[0]) != empty
+		}
+		if plain := scan(head, Dialect{Delimiter: delimiter}); len(plain) > 1 {
+			return plain
+		}
+	}
+	return scan(head, dialect)
+}
+
+func scan(head []byte, dialect Dialect) (records []record) {
+	s := NewScanner(head, dialect)
+	for cells := 0; len(records) < sampleRecords && (cells < sampleCells || len(records) < minRecords) && s.Record(); {
+		records = append(records, s.record())
+		cells += len(records[len(records)-1].cells)
+	}
+	return records
+}
+
+// isTag reports whether a line has a comment marker that runs on into a word.
+func isTag(line []byte) bool {
+	rest := commentText(line)
+	return len(rest) > 0 && rest[0] > ' ' && commentText(rest) == nil
+}
+
+// commonWidth returns the number of cells that most records have. Those with numbers count double.
+func commonWidth(records []record) (width int) {
+	votes := map[int]int{}
+	for _, r := range records {
+		votes[len(r.cells)] += 2 + 2*min(1, r.count(number))
+	}
+	for _, r := range slices.Backward(records) {
+		if votes[len(r.cells)] > votes[width] {
+			width = len(r.cells)
+		}
+	}
+	return width
+}
+
+// chooseDelimiter returns the delimiter under which the last sampled records
+// have the largest share of numbers. Ties go to the rarer character.
+func chooseDelimiter(head []byte, pairs bool) (best byte, records []record) {
+	bestShare := -1.0
+	for _, delimiter := range [...]byte{'\t', ';', '|', ',', Space} {
+		if bytes.IndexByte(head, delimiter) < 0 {
+			continue
+		}
+		tried := sample(head, delimiter)
+		tail := tried[len(tried)/2:]
+		width, numbers, cells := commonWidth(tail), 0, 0
+		for _, r := range tail {
+			if cells += len(r.cells); len(r.cells) == width {
+				numbers += r.count(number)
+			}
+			if delimiter != '\t' { // Runs of tabs may only align the columns.
+				cells -= r.count(empty)
+			}
+		}
+		share := float64(numbers) / float64(max(1, cells))
+		if delimiter == Space && best == '\t' && alignedByTabs(records) {
+			bestShare = -1
+		} else if delimiter == Space && best != 0 && best != ',' {
+			continue
+		}
+		if width > 1 && share > bestShare && (delimiter != Space || numbers > 0 || pairs) {
+			best, bestShare, records = delimiter, share, tried
+		}
+	}
+	if best == 0 {
+		return '\t', sample(head, '\t')
+	}
+	return best, records
+}
+
+// alignedByTabs reports whether records that were split at tabs look laid out for
+// the eye: equal rows have different runs of tabs, or a cell holds several numbers.
+func alignedByTabs(records []record) bool {
+	last := records[len(records)-1]
+	return slices.ContainsFunc(records[len(records)/2:], func(r record) bool {
+		uneven := len(r.cells) != len(last.cells) && r.filled() != last.filled() && len(r.cells)-r.count(empty) == len(last.cells)-last.count(empty)
+		return uneven || slices.ContainsFunc(r.cells, func(cell []byte) bool {
+			parts := bytes.Fields(cell)
+			return len(parts) > 1 && kindOf(cell) == word && !slices.ContainsFunc(parts, func(part []byte) bool { return kindOf(part) != number })
+		})
+	})
+}
+
+// ChooseDecimal sets the decimal mark from the cells of the given columns, unless it is set.
+func (l *Layout) ChooseDecimal(columns []int) error {
+	var points, commas int
+	var doubtful []byte
+	for _, r := range l.records {
+		for _, j := range columns {
+			if j >= len(r.cells) || r.kinds[j] != number {
+				continue
+			}
+			asPoint, point := ParseNumber(r.cells[j], '.')
+			asComma, comma := ParseNumber(r.cells[j], ',')
+			switch {
+			case point && !comma:
+				points++
+			case comma && !point:
+				commas++
+			case asPoint != asComma && doubtful == nil:
+				doubtful = r.cells[j]
+			}
+		}
+	}
+	// Semicolons go with decimal commas, and other delimiters with points.
+	usual := byte('.')
+	if l.Delimiter == ';' {
+		usual = ','
+	}
+	switch {
+	case l.Decimal != 0:
+	case commas > points:
+		l.Decimal = ','
+	case points > 0:
+		l.Decimal = '.'
+	case bytes.IndexByte(doubtful, usual) >= 0:
+		l.Decimal = usual
+	case doubtful != nil:
+		return fmt.Errorf("%q is ambiguous, since its mark may set off decimals or thousands; say which mark is decimal with --decimal . or --decimal ,", doubtful)
+	}
+	return nil
+}
+
+// Column returns the sampled cells of a column.
+func (l *Layout) Column(j int) (cells []string) {
+	for _, r := range l.records {
+		if r.fits(l.Width) {
+			cells = append(cells, string(r.cells[j]))
+		}
+	}
+	return cells
+}
+
+// Distinct reports whether the sampled cells of a column all differ.
+func (l *Layout) Distinct(j int) bool {
+	cells := l.Column(j)
+	slices.Sort(cells)
+	return len(slices.Compact(cells)) == len(cells)
+}

@@ -1,0 +1,65 @@
+package dataio
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/ascfast/ascfast/dataio/internal/column"
+)
+
+// Labeling is the labels or classes in a file.
+type Labeling struct {
+	// IDs is nil where the rows have none.
+	IDs []string
+	// Values has each row's place in Names, or -1 for an empty cell.
+	Values []int32
+	Names  []string
+}
+
+// ReadLabels reads one column of a file: options.LabelColumn, or else the one
+// named cluster, class or label, or else the last.
+func ReadLabels(ctx context.Context, path string, options Options) (*Labeling, error) {
+	l := newLoader(ctx, options, memoryBudget)
+	l.labelsOnly = true
+	data, err := l.load([]string{path}, (*loader).readFeatures, func(*loader) error { return nil })
+	if err != nil {
+		return nil, err
+	}
+	defer data.Close()
+	if data.classes.Rows() == 0 {
+		return nil, inFile(path, errors.New("the file has no labels"))
+	}
+	labeling := &Labeling{Values: make([]int32, data.Rows()), Names: data.ClassNames}
+	var ids column.Texts
+	for first := 0; first < data.ids.rows; first += blockValues {
+		if err := data.ids.read(&ids, first, min(blockValues, data.ids.rows-first)); err != nil {
+			return nil, err
+		}
+		for i := range ids.Len() {
+			id := ids.At(i)
+			if bare, ok := bytes.CutPrefix(id, []byte("'")); ok && isFormula(bare) {
+				id = bare // The mark that kept it text in a spreadsheet.
+			}
+			labeling.IDs = append(labeling.IDs, string(id))
+		}
+	}
+	return labeling, data.Classes(0, labeling.Values)
+}
+
+// labelColumn returns the column of labels in a file that has labels as its purpose.
+func (p *plan) labelColumn() string {
+	for _, name := range [...]string{"cluster", "class", "label"} {
+		if len(p.named(name)) > 0 {
+			return name
+		}
+	}
+	for j, r := range slices.Backward(p.roles) {
+		if r == feature {
+			return p.name(j)
+		}
+	}
+	return strconv.Itoa(len(p.roles))
+}

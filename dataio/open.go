@@ -1,0 +1,122 @@
+package dataio
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ascfast/ascfast/dataio/internal/store"
+	"github.com/ascfast/ascfast/parallel"
+)
+
+// memoryBudget is how much of a dense data set stays in memory.
+const memoryBudget = 224 << 20
+
+// loader builds a data set, file by file.
+type loader struct {
+	*Dataset
+	options Options
+	pool    *parallel.Pool
+	budget  int64
+	// done and total count the bytes of the files.
+	done, total int64
+
+	// first is the plan of the first table, which the others must agree with.
+	first *plan
+	// labelsOnly reads the classes and ids of a file, and no features.
+	labelsOnly bool
+	classCodes map[string]int32
+	codes      []int32
+}
+
+// Open reads files, the files of folders, and standard input for "-", as one
+// data set of features. It sets Source for dense formats and Sparse for the others.
+func Open(ctx context.Context, paths []string, options Options) (*Dataset, error) {
+	return newLoader(ctx, options, memoryBudget).load(paths, (*loader).readFeatures, (*loader).finishFeatures)
+}
+
+func newLoader(ctx context.Context, options Options, budget int64) *loader {
+	return &loader{Dataset: &Dataset{store: store.New(budget)}, options: options, pool: parallel.New(ctx, options.Threads), budget: budget}
+}
+
+func (l *loader) load(paths []string, read func(*loader, *input) error, finish func(*loader) error) (_ *Dataset, err error) {
+	defer func() {
+		if err != nil {
+			err = l.Locate(err)
+			l.Close()
+		}
+	}()
+	defer parallel.Recover(&err)
+	if err := l.options.check(); err != nil {
+		return nil, err
+	}
+	if len(paths) == 0 {
+		return nil, optionErrorf("there is no file to read")
+	}
+	files, total, err := expand(paths)
+	if err != nil {
+		return nil, err
+	}
+	l.total = total
+	for _, path := range files {
+		// An empty shard is no fault, as long as another has rows.
+		if err := l.readFile(path, read); err != nil && (len(files) == 1 || !errors.Is(err, ErrEmpty)) {
+			return nil, err
+		}
+	}
+	if l.inputRows == 0 {
+		return nil, inFile(displayName(paths[0]), ErrEmpty)
+	}
+	if err := finish(l); err != nil {
+		return nil, inFile(displayName(paths[0]), l.Locate(err))
+	}
+	if len(files) > 1 {
+		l.Notes = append(l.Notes, fmt.Sprintf("%d files are read as one, from %s to %s", len(files), files[0], files[len(files)-1]))
+	}
+	return l.Dataset, nil
+}
+
+func (l *loader) readFile(path string, read func(*loader, *input) error) error {
+	var in input
+	defer in.close()
+	l.files = append(l.files, origin{path: displayName(path), first: l.inputRows})
+	err := l.openInput(path, &in)
+	if err == nil {
+		err = read(l, &in)
+	}
+	return inFile(displayName(path), err)
+}
+
+func displayName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+// current returns the file that is being read.
+func (l *loader) current() *origin { return &l.files[len(l.files)-1] }
+
+func (l *loader) readFeatures(in *input) error {
+	switch in.format {
+	case "npy":
+		return l.readNPY(in)
+	case "fvecs", "bvecs":
+		return l.readVectors(in)
+	case "text":
+		return l.readText(in)
+	}
+	return optionErrorf("%s input is not read yet", in.format)
+}
+
+func (l *loader) finishFeatures() (err error) {
+	dense := source{Dataset: l.Dataset}
+	switch l.options.Missing {
+	case "drop":
+		err = l.dropMissing(l.pool)
+	case "mean":
+		dense.means, err = l.columnMeans(l.pool)
+	}
+	l.Source = dense
+	return err
+}

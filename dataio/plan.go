@@ -1,0 +1,270 @@
+package dataio
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// role is what a column of a file is used for.
+type role uint8
+
+const (
+	feature role = iota
+	dropped
+	// blank is a column with neither name nor cells, which must stay so.
+	blank
+	identifier
+	label
+	weight
+)
+
+// plan gives each column of one file its role.
+type plan struct {
+	// names is nil where the file has none.
+	names []string
+	roles []role
+	// features lists the feature columns, in the data set's order.
+	features []int
+	// id, label and weight are columns, or -1.
+	id, label, weight int
+
+	byName map[string][]int
+}
+
+// show returns a column's name for a message.
+func (p *plan) show(j int) string {
+	if p.names == nil || p.names[j] == "" {
+		return strconv.Itoa(j + 1)
+	}
+	return quote(p.names[j])
+}
+
+// name returns what a flag would call a column.
+func (p *plan) name(j int) string {
+	if p.names == nil || p.names[j] == "" {
+		return strconv.Itoa(j + 1)
+	}
+	return p.names[j]
+}
+
+// named returns the columns that have a name, in its own letter case if any do.
+func (p *plan) named(name string) []int {
+	if p.byName == nil {
+		p.byName = map[string][]int{}
+		for j := range p.names {
+			key := strings.ToLower(p.name(j))
+			p.byName[key] = append(p.byName[key], j)
+		}
+	}
+	name = strings.TrimSpace(name)
+	found := p.byName[strings.ToLower(name)]
+	if len(found) > 1 {
+		if exact := slices.DeleteFunc(slices.Clone(found), func(j int) bool { return p.names[j] != name }); len(exact) > 0 {
+			return exact
+		}
+	}
+	return found
+}
+
+// assign gives a role to the column that a flag names, and returns the column.
+func (p *plan) assign(flag, name string, r role) (int, error) {
+	if name == "" {
+		return -1, nil
+	}
+	found := p.named(name)
+	if n, err := strconv.Atoi(name); len(found) == 0 && err == nil && n >= 1 && n <= len(p.roles) {
+		found = []int{n - 1}
+	}
+	switch {
+	case len(found) == 0 && p.names == nil:
+		return -1, optionErrorf("--%s %s: the columns have no names, so give a number from 1 to %d", flag, quote(name), len(p.roles))
+	case len(found) == 0:
+		return -1, optionErrorf("--%s %s: there is no such column among %s", flag, quote(name), list(p.names))
+	case len(found) > 1 && r != dropped:
+		return -1, optionErrorf("--%s %s: columns %d and %d both have that name, so give a number", flag, quote(name), found[0]+1, found[1]+1)
+	}
+	for _, j := range found {
+		if p.roles[j] > blank {
+			return -1, optionErrorf("--%s %s: another flag already uses that column", flag, quote(name))
+		}
+		p.roles[j] = r
+	}
+	return found[0], nil
+}
+
+// schema is what a reader knows of its file's columns.
+type schema struct {
+	width int
+	names []string
+	blank []bool
+	// isIndex, if set, reports whether a column that no flag names holds the rows' ids.
+	isIndex func(p *plan, j int) (bool, error)
+}
+
+// plan decides the roles of the current file's columns.
+func (l *loader) plan(s schema) (*plan, error) {
+	if s.width > MaxColumns {
+		return nil, fmt.Errorf("%d columns are more than the limit of %d; give wide data as a sparse matrix", s.width, MaxColumns)
+	}
+	if l.Sparse != nil || l.Graph != nil {
+		return nil, errMixed
+	}
+	p := &plan{names: s.names, roles: make([]role, s.width)}
+	if p.names == nil && l.first != nil && len(l.first.roles) == s.width {
+		p.names = l.first.names // Only the first piece of a split file has the header.
+	}
+	for j, isBlank := range s.blank {
+		if isBlank {
+			p.roles[j] = blank
+		}
+	}
+	if err := errorOf(l.assignFlags(p), l.findIndex(p, s)); err != nil {
+		return nil, err
+	}
+	if err := l.pickFeatures(p); err != nil {
+		return nil, err
+	}
+	l.current().plan = p
+	if l.first == nil {
+		l.adopt(p)
+	} else if (p.id < 0) != (l.first.id < 0) {
+		return nil, errors.New("only some of the files have a column of ids; name it with --id-column, or give --id-column none")
+	}
+	return p, nil
+}
+
+var errMixed = errors.New("the files mix dense and sparse formats; convert them to one")
+
+// errorOf returns the first error that is not nil.
+func errorOf(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) assignFlags(p *plan) error {
+	var errs [3]error
+	for _, name := range l.options.DropColumns {
+		if _, err := p.assign("drop-columns", name, dropped); err != nil {
+			return err
+		}
+	}
+	if p.id = -1; l.options.IDColumn != "none" {
+		p.id, errs[0] = p.assign("id-column", l.options.IDColumn, identifier)
+	}
+	classes := l.options.LabelColumn
+	if classes == "" && l.labelsOnly {
+		classes = p.labelColumn()
+	}
+	p.label, errs[1] = p.assign("label-column", classes, label)
+	p.weight, errs[2] = p.assign("weight-column", l.options.WeightColumn, weight)
+	return errorOf(errs[:]...)
+}
+
+// findIndex takes the first index column for the ids, and leaves out any others.
+func (l *loader) findIndex(p *plan, s schema) error {
+	if s.isIndex == nil || l.options.IDColumn == "none" {
+		return nil
+	}
+	if first := l.first; first != nil && len(first.roles) == len(p.roles) && slices.Equal(first.names, p.names) {
+		// A short shard might lead to another guess.
+		p.id, p.roles = first.id, slices.Clone(first.roles)
+		return nil
+	}
+	wanted := map[string]bool{}
+	for _, name := range l.options.Columns {
+		wanted[name] = true
+	}
+	for j, r := range p.roles {
+		if r != feature || p.names != nil && wanted[p.name(j)] {
+			continue
+		}
+		switch index, err := s.isIndex(p, j); {
+		case err != nil:
+			return err
+		case index && p.id < 0:
+			p.id, p.roles[j] = j, identifier
+		case index:
+			p.roles[j] = dropped
+		}
+	}
+	return nil
+}
+
+// pickFeatures orders the features as the options, or else the first file, have them.
+func (l *loader) pickFeatures(p *plan) error {
+	for j, r := range p.roles {
+		if r == feature && l.labelsOnly {
+			p.roles[j] = dropped
+		} else if r == feature {
+			p.features = append(p.features, j)
+		}
+	}
+	wanted, owner := l.options.Columns, "the model"
+	if len(wanted) == 0 {
+		wanted, owner = l.Columns, "the first file"
+	}
+	if len(wanted) > 0 && p.names != nil {
+		return l.matchByName(p, wanted, owner)
+	}
+	count := len(wanted)
+	if l.first != nil {
+		count = len(l.first.features)
+	}
+	if count > 0 && count != len(p.features) {
+		return fmt.Errorf("there are %d feature columns where %s has %d; give the same columns, or leave some out with --drop-columns", len(p.features), owner, count)
+	}
+	if len(p.features) == 0 && !l.labelsOnly {
+		return errors.New("no column is left for the features; if the first is one, give --id-column none")
+	}
+	return nil
+}
+
+func (l *loader) matchByName(p *plan, wanted []string, owner string) error {
+	var absent, extra []string
+	taken := make([]bool, len(p.roles))
+	p.features = nil
+	for _, name := range wanted {
+		found := p.named(name)
+		if i := slices.IndexFunc(found, func(j int) bool { return p.roles[j] == feature && !taken[j] }); i >= 0 {
+			taken[found[i]], p.features = true, append(p.features, found[i])
+		} else {
+			absent = append(absent, name)
+		}
+	}
+	for j, r := range p.roles {
+		if r == feature && !taken[j] {
+			p.roles[j], extra = dropped, append(extra, p.name(j))
+		}
+	}
+	switch {
+	case absent != nil && extra != nil:
+		return fmt.Errorf("%s has the columns %s, and this file has %s instead; rename them", owner, list(absent), list(extra))
+	case absent != nil:
+		return fmt.Errorf("%s has the columns %s, and this file lacks them; add them", owner, list(absent))
+	case extra != nil && len(l.options.Columns) == 0:
+		return fmt.Errorf("the first file lacks the columns %s; give all files the same columns", list(extra))
+	case extra != nil && l.first == nil:
+		l.Notes = append(l.Notes, fmt.Sprintf("the model does not use the columns %s", list(extra)))
+	}
+	return nil
+}
+
+// adopt makes the first file's plan that of the data set.
+func (l *loader) adopt(p *plan) {
+	l.first = p
+	if p.id >= 0 {
+		l.IDColumn = p.name(p.id)
+	}
+	if p.names != nil {
+		for _, j := range p.features {
+			l.Columns = append(l.Columns, p.name(j))
+		}
+	}
+}

@@ -1,0 +1,274 @@
+package dataio
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ascfast/ascfast/dataio/internal/array"
+	"github.com/ascfast/ascfast/dataio/internal/column"
+	"github.com/ascfast/ascfast/dataio/internal/store"
+	"github.com/ascfast/ascfast/dataio/internal/text"
+	"github.com/ascfast/ascfast/rows"
+)
+
+// countingRows is how many rows must count up before that is taken for more than chance.
+const countingRows = 20
+
+func (l *loader) openText(in *input) (*text.Reader, error) {
+	reader := text.NewReader(in.stream)
+	return reader, reader.SkipLines(l.options.SkipLines)
+}
+
+func (l *loader) readText(in *input) error {
+	reader, err := l.openText(in)
+	if err != nil {
+		return err
+	}
+	layout, err := text.ReadLayout(reader, l.options.hints())
+	if err != nil {
+		return err
+	}
+	return l.readTable(reader, layout)
+}
+
+func (l *loader) readTable(reader *text.Reader, layout *text.Layout) error {
+	if l.first == nil {
+		l.Notes = append(l.Notes, layout.Notes...)
+	}
+	p, err := l.plan(schema{layout.Width, layout.Names, layout.Blank, func(p *plan, j int) (bool, error) { return l.isIndex(layout, p, j) }})
+	if err != nil {
+		return err
+	}
+	t := &table{plan: p, layout: layout, allowsMissing: l.options.allowsMissing(), slots: make([]int, layout.Width)}
+	for j := range t.slots {
+		t.slots[j] = -1
+	}
+	for slot, j := range p.features {
+		t.slots[j] = slot
+	}
+	numeric := p.features
+	if p.weight >= 0 {
+		numeric = append(slices.Clip(numeric), p.weight)
+	}
+	if err := layout.ChooseDecimal(numeric); err != nil {
+		return err
+	}
+	return text.Parse(l.pool, reader, t.parse, func(c *tableChunk, lines int) error {
+		if c.err != nil {
+			c.err.Row += l.inputRows - l.current().first
+			c.err.Line += lines
+			return c.err
+		}
+		return l.addChunk(c, len(p.features))
+	})
+}
+
+// isIndex reports whether a column of text names the rows.
+func (l *loader) isIndex(layout *text.Layout, p *plan, j int) (bool, error) {
+	name := "?"
+	if p.names != nil {
+		name = strings.ToLower(p.names[j])
+	}
+	// pandas and R give such names to an index that was saved and read again.
+	if strings.HasPrefix(name, "unnamed: 0") || name == "...1" {
+		return true, nil
+	}
+	if j > 0 && j != slices.IndexFunc(p.roles, func(r role) bool { return r != blank }) {
+		return name == "" && j < 4 && p.id == j-1 && p.names[p.id] == "", nil
+	}
+	counts := layout.Counts(j)
+	long := counts && len(layout.Column(j)) >= countingRows
+	switch {
+	case name == "":
+		return true, nil
+	case p.id >= 0:
+		return false, nil
+	case l.labelsOnly && layout.Width == 2 && p.names == nil:
+		return layout.Distinct(j) && (layout.Text[j] || !strings.Contains(strings.Join(layout.Column(j), ""), ".")), nil
+	case layout.Text[j] || name == "id" || name == "index" || strings.HasSuffix(name, "_id") && counts:
+		return layout.Distinct(j), nil
+	case counts && (strings.HasSuffix(name, "id") || slices.Contains([]string{"row", "no", "no.", "#", "idx"}, name)):
+		return true, nil
+	case l.labelsOnly:
+	case long && layout.Width > 1 && (p.names == nil || p.names[j] == "X"):
+		return false, &Error{Column: p.show(j), Err: fmt.Errorf("the column is ambiguous, since it counts the rows; give --id-column %s if it is an index, or --id-column none if it is a feature", p.name(j))}
+	case long && l.first == nil:
+		l.Warnings = append(l.Warnings, fmt.Sprintf("column %s counts the rows and is used as a feature; if it is an index, give --id-column %s", p.show(j), p.name(j)))
+	}
+	return false, nil
+}
+
+// table parses the chunks of one file.
+type table struct {
+	*plan
+	layout        *text.Layout
+	allowsMissing bool
+	// slots has each column's place among the features, or -1.
+	slots []int
+}
+
+// tableChunk is the rows of one chunk, or its first fault.
+type tableChunk struct {
+	rows            int
+	values, weights []float64
+	// singles has the values, if float32 holds them all exactly.
+	singles      []float32
+	ids, classes column.Texts
+	err          *Error
+}
+
+func (t *table) parse(c *tableChunk, data []byte) {
+	c.rows, c.values, c.weights = 0, c.values[:0], c.weights[:0]
+	c.ids.Reset()
+	c.classes.Reset()
+	s, width := text.NewScanner(data, t.layout.Dialect), len(t.features)
+	for s.Record() {
+		c.rows++
+		c.values = slices.Grow(c.values, width)[:c.rows*width]
+		if j, err := t.parseRow(s, c, c.values[len(c.values)-width:]); err != nil || s.Err != nil {
+			c.err = &Error{Row: c.rows, Line: s.Line() + 1, Err: errorOf(s.Err, err)}
+			if j >= 0 {
+				c.err.Column = t.show(j)
+			}
+			return
+		}
+	}
+	c.singles = slices.Grow(c.singles[:0], len(c.values))
+	for _, value := range c.values {
+		if float64(float32(value)) != value && !math.IsNaN(value) {
+			return
+		}
+		c.singles = append(c.singles, float32(value))
+	}
+}
+
+// parseRow reads a record. With an error it returns the column, or -1.
+func (t *table) parseRow(s *text.Scanner, c *tableChunk, row []float64) (int, error) {
+	for j, slot := range t.slots {
+		if !s.More {
+			return -1, raggedError(j, len(t.slots))
+		}
+		if slot >= 0 {
+			value, ok := s.Number()
+			if !ok {
+				var err error
+				if value, err = t.oddNumber(s.Cell(), j); err != nil {
+					return j, err
+				}
+			}
+			row[slot] = value
+		} else if err := t.parseOther(s.Cell(), c, j); err != nil {
+			return j, err
+		}
+	}
+	return -1, endRecord(s, len(t.slots))
+}
+
+// endRecord checks that nothing but separators follows a record's last cell.
+func endRecord(s *text.Scanner, width int) error {
+	filled := width
+	for cells := width + 1; s.More; cells++ {
+		if len(s.Cell()) > 0 {
+			filled = cells
+		}
+	}
+	if filled > width {
+		return raggedError(filled, width)
+	}
+	return nil
+}
+
+func raggedError(cells, width int) error {
+	return fmt.Errorf("the row has %d cells where the table has %d columns; mend the row, or name the separator with --delimiter", cells, width)
+}
+
+func (t *table) parseOther(cell []byte, c *tableChunk, j int) error {
+	switch t.roles[j] {
+	case identifier:
+		c.ids.Add(cell)
+	case label:
+		c.classes.Add(cell)
+	case weight:
+		value, ok := text.ParseNumber(cell, t.layout.Decimal)
+		if c.weights = append(c.weights, value); !ok || value < 0 {
+			return fmt.Errorf("%s is no weight: %w", quote(cell), rows.ErrBadWeight)
+		}
+	case blank:
+		if len(cell) > 0 {
+			return fmt.Errorf("%s stands in a column that has no name and is empty in the first rows; name the column, or leave it out with --drop-columns %d", quote(cell), j+1)
+		}
+	}
+	return nil
+}
+
+// oddNumber reads a feature's cell that is not a plain number.
+func (t *table) oddNumber(cell []byte, j int) (float64, error) {
+	if value, ok := text.ParseNumber(cell, t.layout.Decimal); ok {
+		return value, nil
+	}
+	switch {
+	case text.IsMissing(cell) && t.allowsMissing:
+		return math.NaN(), nil
+	case text.IsMissing(cell):
+		return 0, fmt.Errorf("the value is missing (%s); give --missing drop or --missing mean, or leave the column out with --drop-columns", quote(cell))
+	case text.IsInfinite(cell):
+		return 0, fmt.Errorf("%s is %w; mend or remove the row", quote(cell), rows.ErrNotFinite)
+	case t.layout.Text[j]:
+		var words []string
+		for _, other := range t.features {
+			if t.layout.Text[other] {
+				words = append(words, t.name(other))
+			}
+		}
+		return 0, textColumnError(quote(cell), t.name(j), words)
+	}
+	return 0, notNumberError(cell)
+}
+
+func textColumnError(what, name string, all []string) error {
+	flag := strings.Join(all[:min(len(all), 40)], ",")
+	if strings.ContainsFunc(flag, func(c rune) bool { return c <= ' ' || strings.ContainsRune("()$&;'\"*#<>|", c) }) {
+		flag, name = fmt.Sprintf("%q", flag), fmt.Sprintf("%q", name)
+	}
+	return fmt.Errorf("%s is not a number; leave text out with --drop-columns %s, or give true classes as --label-column %s", what, flag, name)
+}
+
+func notNumberError(cell []byte) error {
+	_, point := text.ParseNumber(cell, '.')
+	if _, comma := text.ParseNumber(cell, ','); point || comma {
+		return fmt.Errorf("%s does not have the decimal mark of the first rows; mend it, or name the mark with --decimal", quote(cell))
+	}
+	return errors.New(quote(cell) + " is not a number; mend it, or leave the column out with --drop-columns, or lines above the table with --skip-lines")
+}
+
+func (l *loader) addChunk(c *tableChunk, width int) (err error) {
+	if c.rows == 0 {
+		return nil
+	}
+	l.inputRows += c.rows
+	if len(c.singles) == len(c.values) {
+		err = keep(l, &l.features, c.singles, width)
+	} else {
+		err = keep(l, &l.features, c.values, width)
+	}
+	if err == nil && c.ids.Len() > 0 {
+		err = l.ids.add(l.store, &c.ids)
+	}
+	if err == nil && c.classes.Len() > 0 {
+		err = l.addClasses(&c.classes)
+	}
+	return errorOf(err, keep(l, &l.weights, c.weights, 1))
+}
+
+// keep stores a copy of some rows at the bottom of a stack.
+func keep[T int32 | float32 | float64](l *loader, stack *array.Stack, values []T, columns int) error {
+	if len(values) == 0 {
+		return nil
+	}
+	data, err := l.store.Keep(store.Bytes(values))
+	stack.Add(array.New(data, array.TypeOf[T](), len(values)/columns, columns, false))
+	return err
+}

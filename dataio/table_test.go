@@ -1,0 +1,119 @@
+package dataio
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+)
+
+const cleanTable = "x,y\n1.5,2\n-3,4.25\n5,6\n"
+
+func gzipped(content string) string {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	must(w.Write([]byte(content)))
+	w.Close()
+	return out.String()
+}
+
+func TestTablesAsPeopleSaveThem(t *testing.T) {
+	for name, c := range map[string]struct{ content, columns, ids string }{
+		"clean":                {cleanTable, "x y", ""},
+		"no header":            {"1.5,2\n-3,4.25\n5,6", "", ""},
+		"tabs":                 {"x\ty\n1.5\t2\n-3\t4.25\n5\t6\n", "x y", ""},
+		"bars":                 {"x|y\n1.5|2\n-3|4.25\n5|6\n", "x y", ""},
+		"aligned":              {"   x     y\n 1.5     2\n  -3  4.25 \n   5\t 6\n", "x y", ""},
+		"aligned by tabs":      {"x\t\ty\n1.5\t2\n-3\t\t4.25\n5\t6\n", "x y", ""},
+		"decimal commas":       {"x;y\n1,5;2\n-3;4,25\n5;6\n", "x y", ""},
+		"quoted commas":        {"x,y\n\"1,5\",2\n-3,\"4,25\"\n5,6\n", "x y", ""},
+		"spaces and commas":    {"1,5 2,0\n-3,0 4,25\n5,0 6,0\n", "", ""},
+		"byte-order mark":      {"\ufeff" + cleanTable, "x y", ""},
+		"UTF-16":               {must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cleanTable)), "x y", ""},
+		"CRLF":                 {strings.ReplaceAll(cleanTable, "\n", "\r\n"), "x y", ""},
+		"CR":                   {strings.ReplaceAll(cleanTable, "\n", "\r"), "x y", ""},
+		"quotes and padding":   {"\"x\" , \"y\"\n \"1.5\", 2 \n\u22123 ,\"4.25\"\n+5,6e0\n", "x y", ""},
+		"blank rows":           {"\n,\nx,y\n1.5,2\n\n , \n-3,4.25\n\"\",\"\"\n5,6\n,\n", "x y", ""},
+		"comments":             {"# made today, by hand\nx,y\n1.5,2\n#7,8\n-3,4.25\n% note\n5,6\n", "x y", ""},
+		"header in a comment":  {"# x,y\n1.5,2\n-3,4.25\n5,6\n", "x y", ""},
+		"title":                {"Survey of 2020\n\n" + cleanTable, "x y", ""},
+		"padded title":         {"Survey,\n,\n" + cleanTable, "x y", ""},
+		"title of two cells":   {"Survey, final\n\n" + cleanTable, "x y", ""},
+		"Excel's sep line":     {"sep=;\nx;y\n1,5;2\n-3;4,25\n5;6\n", "x y", ""},
+		"trailing separator":   {"x,y,\n1.5,2,\n-3,4.25,\n5,6,\n", "x y", ""},
+		"only rows trail":      {"x,y\n1.5,2,\n-3,4.25,\n5,6,\n", "x y", ""},
+		"empty first column":   {",x,y\n,1.5,2\n,-3,4.25\n,5,6\n", "x y", ""},
+		"header of numbers":    {"0,1\n1.5,2.0\n-3.0,4.25\n5.0,6.0\n", "0 1", ""},
+		"pandas index":         {",x,y\n7,1.5,2\n3,-3,4.25\n9,5,6\n", "x y", "7 3 9"},
+		"pandas, all numbers":  {",0,1\n0,1.5,2\n1,-3,4.25\n2,5,6\n", "0 1", "0 1 2"},
+		"pandas, saved twice":  {",Unnamed: 0,x,y\n0,0,1.5,2\n1,1,-3,4.25\n2,2,5,6\n", "x y", "0 1 2"},
+		"R's short header":     {"\"x\" \"y\"\n\"1\" 1.5 2\n\"2\" -3 4.25\n\"3\" 5 6\n", "x y", "1 2 3"},
+		"names":                {"who,x,y\nAnn Lee,1.5,2\n\"B, \"\"b\"\"\",-3,4.25\n5\" nail,5,6\n", "x y", `Ann Lee "B, ""b""" "5"" nail"`},
+		"names and no header":  {"a,1.5,2\nb,-3,4.25\nc,5,6\n", "", "a b c"},
+		"names like comments":  {"colour,x,y\n#ff0000,1.5,2\n#00ff00,-3,4.25\n#0000ff,5,6\n", "x y", `"#ff0000" "#00ff00" "#0000ff"`},
+		"first name a comment": {"#a,1.5,2\nb,-3,4.25\nc,5,6\n", "", `"#a" b c`},
+		"formulas":             {"id,x,y\n=1+1,1.5,2\n@a,-3,4.25\n-5,5,6\n", "x y", `"'=1+1" "'@a" -5`},
+		"numeric id":           {"ID,x,y\n10,1.5,2\n30,-3,4.25\n20,5,6\n", "x y", "10 30 20"},
+		"years":                {"name,2019,2020\na,1.5,2\nb,-3,4.25\nc,5,6\n", "2019 2020", "a b c"},
+		"gzip":                 {gzipped(cleanTable), "x y", ""},
+		"zstd":                 {string(must(zstd.NewWriter(nil)).EncodeAll([]byte(cleanTable), nil)), "x y", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			data := open(t, Options{Stdin: strings.NewReader(c.content)}, "-")
+			if got := valuesOf(t, data.Source); !slices.Equal(got, []float64{1.5, 2, -3, 4.25, 5, 6}) {
+				t.Errorf("values %v", got)
+			}
+			if got := strings.Join(data.Columns, " "); got != c.columns {
+				t.Errorf("columns %q", got)
+			}
+			got, want := labelled(t, data), "cluster\n0\n1\n2\n"
+			if c.ids != "" {
+				got, want = strings.NewReplacer("id,cluster\n", "", ",0\n", " ", ",1\n", " ", ",2\n", "").Replace(got), c.ids
+			}
+			if got != want {
+				t.Errorf("output %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestBadTablesNameThePlaceAndTheWayOut(t *testing.T) {
+	var counted strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&counted, "%d,%d.5\n", i, i*i%7)
+	}
+	for content, words := range map[string][]string{
+		"":                                {"empty"},
+		"x,y\n":                           {"no rows"},
+		"x,y\n1,2\n3\n4,5\n":              {"row 2 (line 3)", "1 cells"},
+		"x,y\n1,2\n3,4,5\n4,5\n":          {"row 2 (line 3)", "3 cells"},
+		"1,2\n3,4,5\n6,7,8\n9,1,1\n":      {"line 1", "2 cells"},
+		"a,b,c,d\n1,2\n3,4\n":             {"line 1", "4 cells"},
+		"x,y\n1,2\n3,NA\n":                {"row 2", `column "y"`, "--missing"},
+		"x,y\n1,\n3,4\n":                  {"row 1", `column "y"`, "--missing"},
+		"x,y\n1,2\n#N/A,4\n5,6\n":         {"row 2", `column "x"`, "--missing"},
+		"x,y\n1,2\n3,1e999\n":             {"row 2", "finite"},
+		"x,k,m\n1,a,b\n3,a,c\n":           {"row 1", `column "k"`, "--drop-columns k,m", "--label-column k"},
+		"k,x\na,1\na,2\n":                 {`column "k"`, "--label-column"},
+		"x,y\ncm,kg\n1,2\n3,4\n":          {"row 1", `"cm"`},
+		"1,x,3\n4,5,6\n7,8,9\n":           {"line 1", "--header"},
+		"400,410,420\n.1,.2,.3\n":         {"line 1", "--header"},
+		"x\ty\n1,234\t5\n2,500\t6\n":      {"ambiguous", "--decimal"},
+		"x;y\n1.234;5\n2.500;6\n":         {"ambiguous", "--decimal"},
+		"x;y\n1,5;5\n2,5;6\n3.5;7\n":      {"row 3", "--decimal"},
+		"x\n1,5\n7,25\n":                  {"one name short", "--delimiter"},
+		"id,x\n\"a,1\nb,2\nc,3\n":         {"quote"},
+		"x\x00,\x00y\x00":                 {"UTF-8"},
+		counted.String():                  {"counts the rows", "--id-column"},
+		gzipped(counted.String())[:60]:    {"truncated"},
+		strings.Repeat("1,", 1<<20) + "1": {"limit"},
+	} {
+		_, err := Open(t.Context(), []string{save(t, "bad.csv", content)}, Options{})
+		wantError(t, err, append(words, "bad.csv")...)
+	}
+}

@@ -136,7 +136,7 @@ func commonWidth(records []record) (width int) {
 func chooseDelimiter(head []byte, pairs bool) (best byte, records []record) {
 	bestShare := -1.0
 	for _, delimiter := range [...]byte{'\t', ';', '|', ',', Space} {
-		if bytes.IndexByte(head, delimiter) < 0 {
+		if bytes.IndexByte(head, delimiter) < 0 && (delimiter != Space || best != '\t') {
 			continue
 		}
 		tried := sample(head, delimiter)

@@ -3,10 +3,11 @@ ARM64_PACKAGES = ./internal/simd ./kernel ./kmeans ./lae
 
 .PHONY: check-generated test-arm64
 
+# Regenerates in a copy, whose underscore hides it from ./...
 check-generated:
-	@mkdir -p build
-	go run -C internal/simd/gen . -out '$(CURDIR)/build/kernels_amd64.txt'
-	diff -u -I '^// Code generated' internal/simd/kernels_amd64.s build/kernels_amd64.txt
+	rm -rf build/_simd && mkdir -p build && cp -R internal/simd build/_simd && rm build/_simd/*_amd64.s
+	go generate ./build/_simd
+	diff -ru internal/simd build/_simd
 
 test-arm64:
 	command -v qemu-aarch64 >/dev/null || scripts/install.sh qemu-user

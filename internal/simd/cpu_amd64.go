@@ -4,8 +4,6 @@ package simd
 
 import "golang.org/x/sys/cpu"
 
-//go:generate go run -C gen . -out ../kernels_amd64.s
-
 // native is the level of this architecture's assembly.
 const native = AVX2
 

@@ -1,5 +1,7 @@
 package simd
 
+//go:generate go run -C gen . -out ../kernels_amd64.s
+
 // Level names an instruction set. Use only those that [Available] lists.
 type Level uint8
 

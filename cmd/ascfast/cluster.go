@@ -1,0 +1,211 @@
+package main
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"github.com/ascfast/ascfast"
+	"github.com/ascfast/ascfast/dataio"
+)
+
+func init() {
+	register(command{
+		name: "cluster", rank: 10, arguments: "INPUT... -k N|auto", minArgs: 1, maxArgs: anyNumber,
+		summary: "Label every row of a table, or every node of a graph",
+		details: `
+INPUT is a text table (CSV, TSV or aligned), .npy, Parquet, .fvecs, .bvecs, LIBSVM, Matrix Market or
+SciPy .npz, plain or compressed by gzip or zstd. Several files, or a folder of them, are one data
+set; - is standard input. Labels count from 0 and come in input order.`,
+		examples: `
+  ascfast cluster points.csv -k 3 -o labels.csv --plot clusters.png
+  ascfast cluster wine.csv -k auto --scale standard --label-column class --report report.json
+  ascfast cluster embeddings.npy -k 10,20,50 --metric cosine -o labels.parquet
+  ascfast cluster words.svm -k 20 --scale tfidf --metric cosine --model topics.model
+  ascfast cluster edges.txt --graph -k 12
+`,
+		define: defineCluster,
+	})
+}
+
+type clusterCall struct {
+	flags   *flagSet
+	ks      []int
+	graph   bool
+	read    dataio.Options
+	options ascfast.Options
+
+	out                                      rowOutputs
+	reportPath, modelPath, plotPath, profile string
+	report, model                            *dataio.File
+	picture                                  *pictureFile
+}
+
+func defineCluster(f *flagSet) action {
+	c := &clusterCall{flags: f}
+	f.section("Clusters")
+	f.VarP(clusterCounts(&c.ks), "clusters", "k", "how many; several such as 3,5,8 or 2-10 share one fit and get a column each")
+	f.Var(count(&c.options.MaxK, 1, ascfast.MaxClusters), "max-k", "the largest answer of -k auto (default: 50)")
+	f.BoolVar(&c.graph, "graph", false, "INPUT holds pairwise similarities, as an edge list or a square matrix")
+	c.out.define(f)
+	f.StringVar(&c.reportPath, "report", "", "write sizes, eigenvalues, settings, times and scores as JSON to `FILE`")
+	f.StringVar(&c.modelPath, "model", "", "save the model to `FILE`, for ascfast predict")
+	f.StringVar(&c.plotPath, "plot", "", "draw the clusters, eigenvalues and sizes in a .png or .svg `FILE`")
+	columnFlags(f, &c.read)
+	f.StringVar(&c.read.WeightColumn, "weight-column", "", "the `NAME` of the weights: how many rows each row counts as")
+	distanceFlags(f, &c.options)
+	methodFlags(f, &c.options)
+	graphFlags(f, &c.options.Graph)
+	layoutFlags(f, &c.read)
+	runtimeFlags(f, &c.options.Runtime)
+	profileFlag(f, &c.profile)
+	return func(s *session, inputs []string) error {
+		if err := c.check(); err != nil {
+			return err
+		}
+		return s.profiled(c.profile, inputs, func() error { return c.run(s, inputs) })
+	}
+}
+
+// check refuses flags that do not go together.
+func (c *clusterCall) check() error {
+	if c.ks == nil {
+		return usagef("say how many clusters to find with -k N, or let ascfast choose with -k auto")
+	}
+	f, o := c.flags, c.options
+	exact := o.Affinity == ascfast.NeighborGraph || o.Method == ascfast.NJW || o.Method == ascfast.PIC
+	return cmp.Or(
+		checkGraphFlags(f, o, c.graph),
+		checkMethodFlags(f, o),
+		f.refuse(c.ks[0] != ascfast.AutoK, "applies only to -k auto", "max-k"),
+		f.refuse(len(c.ks) > 1, "applies only to a single k", "model", "embedding", "confidence"),
+		f.refuse(c.graph || exact, "needs anchors, which --graph, --affinity neighbors, njw and pic do not have", "model", "confidence"),
+	)
+}
+
+func (c *clusterCall) run(s *session, inputs []string) error {
+	if _, err := s.runtime(&c.options.Runtime); err != nil {
+		return err
+	}
+	if err := c.createOutputs(s, inputs); err != nil {
+		return err
+	}
+	opened := time.Now()
+	data, err := c.open(s, inputs)
+	if err != nil {
+		return err
+	}
+	reading := time.Since(opened)
+	if err := c.out.begin(data, c.labelColumns(), c.options.Threads); err != nil {
+		return err
+	}
+	results, err := c.fit(s, data)
+	if err != nil {
+		return data.Locate(err)
+	}
+	reports := make([]report, len(results))
+	for i, result := range results {
+		scores, err := c.out.score(i)
+		if err != nil {
+			return err
+		}
+		reports[i] = newReport(result, data, scores, reading)
+	}
+	return c.write(s, reports)
+}
+
+func (c *clusterCall) createOutputs(s *session, inputs []string) (err error) {
+	if err = c.out.create(s, inputs); err != nil {
+		return err
+	}
+	if c.report, err = s.create("--report", c.reportPath, inputs); err != nil {
+		return err
+	}
+	if c.model, err = s.create("--model", c.modelPath, inputs); err != nil {
+		return err
+	}
+	c.picture, err = s.createPicture("--plot", c.plotPath, inputs)
+	return err
+}
+
+func (c *clusterCall) open(s *session, inputs []string) (*dataio.Dataset, error) {
+	if c.graph {
+		return dataio.OpenGraph(s.ctx, inputs, s.readOptions(c.read, c.options.Threads))
+	}
+	return s.open(inputs, c.read, c.options.Threads)
+}
+
+func (c *clusterCall) labelColumns() []string {
+	if len(c.ks) == 1 {
+		return []string{"cluster"}
+	}
+	columns := make([]string, len(c.ks))
+	for i, k := range c.ks {
+		columns[i] = "cluster_" + strconv.Itoa(k)
+	}
+	return columns
+}
+
+// fit returns a result for each k, and leaves the labels in c.out.
+func (c *clusterCall) fit(s *session, data *dataio.Dataset) (results []*ascfast.Result, err error) {
+	stores := make([]ascfast.LabelStore, len(c.ks))
+	for i := range stores {
+		stores[i] = c.out.labels.Store(i)
+	}
+	switch {
+	case data.Graph != nil:
+		err = usagef("--graph is not built yet")
+	case c.graph:
+		err = usagef("--graph is not built yet")
+	default:
+		c.options.ColumnNames = data.Columns
+		return ascfast.FitMany(s.ctx, features(data), c.ks, c.options, stores...)
+	}
+	for i := 0; i < len(results) && err == nil; i++ {
+		err = stores[i].Put(0, results[i].Labels)
+	}
+	return results, err
+}
+
+// write fills every output but the profile.
+func (c *clusterCall) write(s *session, reports []report) error {
+	if err := c.writeFromModel(s, reports[0].Result); err != nil {
+		return err
+	}
+	if c.picture != nil {
+		s.progress.begin(stagePlot)
+		figure, err := clusterFigure(s.ctx, &c.out, reports, c.options, c.graph)
+		if err != nil {
+			return err
+		}
+		if err := c.picture.draw(figure); err != nil {
+			return err
+		}
+	}
+	if err := c.out.finish(s); err != nil {
+		return err
+	}
+	elapsed := time.Since(s.started)
+	s.sayInput(c.out.data, c.graph)
+	s.sayClusters(reports, elapsed)
+	if c.report == nil {
+		return nil
+	}
+	return writeReports(c.report, reports, elapsed)
+}
+
+// writeFromModel writes the outputs that only a single k can have.
+func (c *clusterCall) writeFromModel(s *session, result *ascfast.Result) error {
+	if c.model != nil {
+		if err := result.Model.Save(c.model); err != nil {
+			return err
+		}
+	}
+	switch {
+	case !c.out.needsPass():
+		return nil
+	case result.Model == nil:
+		return c.out.writeEmbedding(result.Embedding)
+	}
+	return c.out.stream(s, result.Model, c.options.Runtime)
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/ascfast/ascfast/dataio"
+	"github.com/ascfast/ascfast/internal/plot"
+)
+
+// standardStream, given as a path, is standard input or standard output.
+const standardStream = "-"
+
+// output is a file that [session.exit] will publish or discard.
+type output struct {
+	flag, path string
+	file       *dataio.File
+}
+
+// create opens the output that a flag names, or returns nil if its path is empty.
+// Call it before reading the inputs, so that a bad path costs no work.
+func (s *session) create(flag, path string, inputs []string) (*dataio.File, error) {
+	if path == "" {
+		return nil, nil
+	}
+	for _, other := range s.outputs {
+		if path == standardStream && other.path == path {
+			return nil, usagef("%s and %s would both write to standard output; give one of them a file", other.flag, flag)
+		} else if dataio.SameFile(path, other.path) {
+			return nil, usagef("%s and %s both name %s; give each its own file", other.flag, flag, path)
+		}
+	}
+	file := dataio.Stream(stdoutWriter{s})
+	if path != standardStream {
+		// Opening a named pipe can block, so the lock is not held yet.
+		var err error
+		if file, err = dataio.Create(path, inputs...); err != nil {
+			return nil, err
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.outputs = append(s.outputs, output{flag, path, file})
+	return file, nil
+}
+
+// createTable is create for a table, whose extension picks its format.
+func (s *session) createTable(flag, path string, inputs []string) (*dataio.File, error) {
+	if path != "" && path != standardStream {
+		if err := dataio.CheckFormat(path); err != nil {
+			return nil, err
+		}
+	}
+	return s.create(flag, path, inputs)
+}
+
+// pictureFile is where a figure goes.
+type pictureFile struct {
+	file   *dataio.File
+	format plot.Format
+}
+
+// createPicture is create for a PNG or SVG file.
+func (s *session) createPicture(flag, path string, inputs []string) (*pictureFile, error) {
+	if path == "" {
+		return nil, nil
+	}
+	format, err := plot.FormatOf(path)
+	if err != nil {
+		return nil, usagef("%s %v", flag, err)
+	}
+	file, err := s.create(flag, path, inputs)
+	return &pictureFile{file, format}, err
+}
+
+func (p *pictureFile) draw(figure plot.Figure) error { return figure.Write(p.file, p.format) }
+
+// stdoutWriter takes the progress bar off the screen before results appear on it.
+type stdoutWriter struct{ s *session }
+
+func (w stdoutWriter) Write(p []byte) (int, error) {
+	w.s.progress.stop()
+	return w.s.stdout.Write(p)
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

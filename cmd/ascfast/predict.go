@@ -1,0 +1,108 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+
+	"github.com/ascfast/ascfast"
+	"github.com/ascfast/ascfast/dataio"
+)
+
+func init() {
+	register(command{
+		name: "predict", rank: 20, arguments: "MODEL INPUT...", minArgs: 2, maxArgs: anyNumber,
+		summary: "Label new rows with a saved model",
+		details: `
+MODEL comes from ascfast cluster --model, and holds the scaling and the columns' names. Columns are
+matched by name. The rows that the model was fitted on get the labels of that fit.`,
+		examples: `
+  ascfast cluster train.csv -k 5 --model shop.model -o train-labels.csv
+  ascfast predict shop.model today.csv -o labels.csv
+  ascfast predict shop.model shards/ --confidence -o labels.parquet
+`,
+		define: definePredict,
+	})
+}
+
+type predictCall struct {
+	out     rowOutputs
+	read    dataio.Options
+	runtime ascfast.Runtime
+	profile string
+}
+
+func definePredict(f *flagSet) action {
+	c := &predictCall{}
+	c.out.define(f)
+	columnFlags(f, &c.read)
+	layoutFlags(f, &c.read)
+	runtimeFlags(f, &c.runtime)
+	profileFlag(f, &c.profile)
+	return func(s *session, args []string) error {
+		return s.profiled(c.profile, args, func() error { return c.run(s, args) })
+	}
+}
+
+func (c *predictCall) run(s *session, args []string) error {
+	if _, err := s.runtime(&c.runtime); err != nil {
+		return err
+	}
+	if err := c.out.create(s, args); err != nil {
+		return err
+	}
+	model, err := loadModel(args[0])
+	if err != nil {
+		return err
+	}
+	c.read.Columns, c.read.Width = model.ColumnNames(), model.Columns()
+	data, err := s.open(args[1:], c.read, c.runtime.Threads)
+	if err != nil {
+		return err
+	}
+	if err := c.out.begin(data, []string{"cluster"}, c.runtime.Threads); err != nil {
+		return err
+	}
+	if err := c.out.stream(s, model, c.runtime); err != nil {
+		return err
+	}
+	if err := c.summarize(s, model.K()); err != nil {
+		return err
+	}
+	s.remark(data.Notes, data.Warnings)
+	return c.out.finish(s)
+}
+
+func (c *predictCall) summarize(s *session, k int) error {
+	if s.quiet {
+		return nil
+	}
+	sizes := make([]int, k)
+	err := c.out.eachLabelBlock(0, func(_ int, labels []int32) error {
+		for _, label := range labels {
+			sizes[label]++
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	scores, err := c.out.score(0)
+	s.sayInput(c.out.data, false)
+	s.say("Sizes of the model's %s: %s.", plural(k, "cluster"), listSizes(sizes))
+	s.sayScores(scores)
+	return err
+}
+
+func loadModel(path string) (*ascfast.Model, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w; MODEL is a file that `ascfast cluster --model` wrote", err)
+	}
+	defer file.Close()
+	model, err := ascfast.Load(bufio.NewReader(file))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return model, nil
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ascfast/ascfast"
+)
+
+// mustBe is the error of a flag's value. It says what the value should have been.
+type mustBe string
+
+func (e mustBe) Error() string { return string(e) }
+
+// parser is the value of a flag that a function parses and stores.
+type parser struct {
+	// placeholder stands for the value in the help.
+	placeholder string
+	set         func(text string) error
+}
+
+func (p parser) Set(text string) error { return p.set(text) }
+func (p parser) Type() string          { return p.placeholder }
+func (p parser) String() string        { return "" }
+
+// choice takes one of a few words. The target keeps its value if the flag is not given.
+func choice[T ~string](target *T, allowed ...T) parser {
+	words := make([]string, len(allowed))
+	for i, word := range allowed {
+		words[i] = string(word)
+	}
+	return parser{strings.Join(words, "|"), func(text string) error {
+		i := slices.Index(words, strings.ToLower(text))
+		if i < 0 {
+			return mustBe(strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1])
+		}
+		*target = allowed[i]
+		return nil
+	}}
+}
+
+// count takes a whole number within bounds, also written as 1e6 or 1_000_000.
+func count(target *int, least, most int) parser {
+	return parser{"N", func(text string) error {
+		v, err := strconv.ParseFloat(text, 64)
+		if err != nil || v != math.Trunc(v) || v < float64(least) || v > float64(most) {
+			return mustBe(fmt.Sprintf("a whole number from %d to %s", least, thousands(most)))
+		}
+		*target = int(v)
+		return nil
+	}}
+}
+
+// positive takes a number above zero, or auto, which it stores as zero.
+func positive(target *float64) parser {
+	return parser{"X|auto", func(text string) error {
+		v, err := strconv.ParseFloat(text, 64)
+		if text != "auto" && (err != nil || !(v > 0) || math.IsInf(v, 0)) {
+			return mustBe("a positive number or auto")
+		}
+		*target = v
+		return nil
+	}}
+}
+
+func seed(target *uint64) parser {
+	return parser{"N", func(text string) (err error) {
+		if *target, err = strconv.ParseUint(text, 10, 64); err != nil {
+			return mustBe("a whole number from 0 to 2^64 - 1")
+		}
+		return nil
+	}}
+}
+
+// maxKs bounds the values of k in one run, each of which is a column of labels.
+const maxKs = 1000
+
+// clusterCounts takes auto, or numbers and ranges such as 2-5,8. It drops repeats.
+func clusterCounts(target *[]int) parser {
+	return parser{"N|auto", func(text string) error {
+		if *target = nil; strings.EqualFold(text, "auto") {
+			*target = []int{ascfast.AutoK}
+			return nil
+		}
+		for part := range strings.SplitSeq(text, ",") {
+			lo, hi, ok := parseRange(part)
+			if !ok || lo < 1 || hi > ascfast.MaxClusters {
+				return mustBe(fmt.Sprintf("auto, a number from 1 to %s, or several such as 3,5,8 or 2-10", thousands(ascfast.MaxClusters)))
+			}
+			for k := lo; k <= hi && len(*target) <= maxKs; k++ {
+				if !slices.Contains(*target, k) {
+					*target = append(*target, k)
+				}
+			}
+		}
+		if len(*target) > maxKs {
+			return mustBe(fmt.Sprintf("at most %s values", thousands(maxKs)))
+		}
+		return nil
+	}}
+}
+
+// parseRange reads N, or LO-HI with LO no larger than HI.
+func parseRange(text string) (lo, hi int, ok bool) {
+	first, last, isRange := strings.Cut(text, "-")
+	if !isRange {
+		last = first
+	}
+	lo, loErr := strconv.Atoi(strings.TrimSpace(first))
+	hi, hiErr := strconv.Atoi(strings.TrimSpace(last))
+	return lo, hi, loErr == nil && hiErr == nil && lo <= hi
+}

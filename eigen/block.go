@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/ascfast/ascfast/internal/linalg"
 	"github.com/ascfast/ascfast/internal/simd"
@@ -23,17 +24,26 @@ type space[T linalg.Float] struct {
 	linalg.Engine
 	operator[T]
 	n int
-	// mass weighs the inner product. Nil means all ones.
+	// mass weighs the inner product.
 	mass []T
+}
+
+// plainSpace has the ordinary inner product.
+func plainSpace(e linalg.Engine, o operator[float64], n int) *space[float64] {
+	return &space[float64]{e, o, n, slices.Repeat([]float64{1}, n)}
 }
 
 // rowBlock is the number of rows in one task of a pass over a block.
 const rowBlock = 512
 
+// taskRows returns how many rows of a product with a block are worth a task.
+func (s *space[T]) taskRows(width int) int {
+	return min(max(24, (1<<18)/(width*(1+s.entries()/s.n))/24*24), 2048)
+}
+
 // sweep is step over all rows.
 func (s *space[T]) sweep(dst, x, z linalg.Matrix[T], k simd.Step[T]) error {
-	rows := min(max(32, (1<<20)/(x.Columns*(1+s.entries()/s.n))&^3), 2048)
-	return s.Pool.Blocks(s.n, rows, func(_, lo, hi int) { s.step(dst, x, z, k, lo, hi) })
+	return s.Pool.Blocks(s.n, s.taskRows(x.Columns), func(_, lo, hi int) { s.step(dst, x, z, k, lo, hi) })
 }
 
 // apply sets dst to Ax.
@@ -46,10 +56,7 @@ func (s *space[T]) randomize(x linalg.Matrix[T], seed uint64) error {
 	return s.Pool.Blocks(x.Rows, rowBlock, func(_, lo, hi int) {
 		random := rand.NewPCG(seed, uint64(lo))
 		for i := lo; i < hi; i++ {
-			size := T(0x1p-15)
-			if s.mass != nil {
-				size /= T(math.Sqrt(float64(s.mass[i])))
-			}
+			size := T(0x1p-15 / math.Sqrt(float64(s.mass[i])))
 			for row := x.Row(i); len(row) >= 4; row = row[4:] {
 				bits := random.Uint64()
 				row[0], row[1] = size*T(int16(bits)), size*T(int16(bits>>16))
@@ -189,33 +196,35 @@ func ritz(e linalg.Engine, h, w linalg.Matrix[float64], fixed, count int) ([]flo
 	return append(make([]float64, fixed), values...), rotation, linalg.Mul(e, rotation.ColumnRange(fixed, count), free, vectors)
 }
 
-// residuals returns |Ax - θx| for the first count columns.
-func (b *block[T]) residuals(count int) ([]float64, error) {
-	total, values := make([]float64, count), make([]T, count)
-	for j := range values {
-		values[j] = T(b.values[j])
+// residuals leaves Ax - θx in the spare block, and returns the lengths of its columns.
+func (b *block[T]) residuals() ([]float64, error) {
+	ones, minus := slices.Repeat([]T{1}, max(rowBlock, b.x.Columns)), make([]T, b.x.Columns)
+	for j, value := range b.values {
+		minus[j] = T(-value)
 	}
-	err := parallel.Reduce(b.Pool, b.n, rowBlock/4, func(_, lo, hi int) []T {
+	lengths, err := b.columnSums(b.x.Columns, func(sums []T, lo, hi int) {
 		b.step(b.spare, b.x, b.x, simd.Step[T]{A: 1}, lo, hi)
-		sum := make([]T, len(values))
-		for i := lo; i < hi; i++ {
-			mass, x, ax := T(1), b.x.Row(i)[:len(sum)], b.spare.Row(i)[:len(sum)]
-			if b.mass != nil {
-				mass = b.mass[i]
-			}
-			for j, value := range values {
-				r := ax[j] - value*x[j]
-				sum[j] += mass * r * r
-			}
-		}
-		return sum
-	}, func(sum []T) {
-		for j, v := range sum {
+		r := b.spare.RowRange(lo, hi).Values
+		simd.Combine(b.SIMD, r, b.x.RowRange(lo, hi).Values, r, minus, ones[:len(minus)], ones[:hi-lo])
+		simd.ColumnDots(b.SIMD, sums, r, r, b.mass[lo:hi])
+	})
+	for j, square := range lengths {
+		lengths[j] = math.Sqrt(square)
+	}
+	return lengths, err
+}
+
+// columnSums adds up, in order, what add puts into width zeros for each run of at most rowBlock rows.
+func (s *space[T]) columnSums(width int, add func(sums []T, lo, hi int)) ([]float64, error) {
+	rows := min(s.taskRows(width), rowBlock)
+	// Tasks write their sums often, so each has cache lines of its own.
+	stride := width + 16
+	parts, total := make([]T, stride*parallel.BlockCount(s.n, rows)), make([]float64, width)
+	err := s.Pool.Blocks(s.n, rows, func(_, lo, hi int) { add(parts[lo/rows*stride:][:width], lo, hi) })
+	for ; len(parts) > 0; parts = parts[stride:] {
+		for j, v := range parts[:width] {
 			total[j] += float64(v)
 		}
-	})
-	for j, square := range total {
-		total[j] = math.Sqrt(square)
 	}
 	return total, err
 }

@@ -94,7 +94,7 @@ func runChebyshev[T linalg.Float](b *block[T], c chebyshev) (float64, error) {
 		if err := b.rayleighRitz(); err != nil {
 			return 0, err
 		}
-		residuals, err := b.residuals(c.count)
+		residuals, err := b.residuals()
 		if err != nil {
 			return 0, err
 		}
@@ -129,7 +129,7 @@ func (c *chebyshev) adapt(values []float64) {
 // degreeNeeded predicts the degree that brings every relative residual within the tolerance.
 func (c *chebyshev) degreeNeeded(residuals, values []float64) float64 {
 	degree := 2.0
-	for j, residual := range residuals {
+	for j, residual := range residuals[:c.count] {
 		if residual > c.tolerance {
 			degree = max(degree, math.Acosh(1.5*residual/c.tolerance)/c.rate(values[j]))
 		}

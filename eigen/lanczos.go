@@ -11,7 +11,7 @@ import (
 const lanczosSteps = 10
 
 // spectrumEnds estimates the lowest and the highest eigenvalue by the Lanczos
-// method, and moves each outwards by its residual. The space must have no masses.
+// method, and moves each outwards by its residual. The space must be plain.
 func spectrumEnds(s *space[float64], seed uint64) (lower, upper float64, err error) {
 	// Only the first column is used, but no kernel takes fewer.
 	v, next := linalg.NewMatrix[float64](s.n, simd.BlockColumns), linalg.NewMatrix[float64](s.n, simd.BlockColumns)

@@ -109,7 +109,7 @@ func leftSingular[T linalg.Float](s Solver, tall linalg.Matrix[T], count int, le
 // Martinsson and Tropp, 2011). The first round needs only some of the points.
 func (s Solver) randomizedPairs(x linalg.Matrix[float32], count int) (*Pairs, error) {
 	e, width := s.engine(), blockWidth(count)
-	b, err := newBlock(&space[float64]{Engine: e, n: x.Columns}, width, s.Seed)
+	b, err := newBlock(plainSpace(e, nil, x.Columns), width, s.Seed)
 	if err != nil {
 		return nil, err
 	}

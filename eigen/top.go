@@ -102,7 +102,7 @@ func (o *denseOperator) step(dst, x, z linalg.Matrix[float64], k simd.Step[float
 }
 
 func (s Solver) iterateDense(o *denseOperator, count int) (*Pairs, error) {
-	sp := &space[float64]{Engine: o.engine, operator: o, n: o.a.Rows}
+	sp := plainSpace(o.engine, o, o.a.Rows)
 	b, err := newBlock(sp, blockWidth(count), s.Seed)
 	if err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package linalg
 import (
 	"gonum.org/v1/gonum/blas"
 	gonumblas "gonum.org/v1/gonum/blas/gonum"
-	"gonum.org/v1/gonum/lapack"
 	gonumlapack "gonum.org/v1/gonum/lapack/gonum"
 )
 
@@ -47,13 +46,7 @@ func (gonumLibrary) inverseCholesky(a Matrix[float64]) bool {
 	return l.Dpotrf(blas.Upper, a.Rows, a.Values, a.Stride) && l.Dtrtri(blas.Upper, blas.NonUnit, a.Rows, a.Values, a.Stride)
 }
 
+// lowest does not use gonum's Dsyev, which is many times slower (BenchmarkLowest) and cannot be cancelled.
 func (gonumLibrary) lowest(e Engine, a Matrix[float64], count int) ([]float64, Matrix[float64], error) {
-	values, work := make([]float64, a.Rows), make([]float64, 66*a.Rows)
-	ok, err := interruptible(e.Pool, a.Rows, func() bool {
-		return gonumlapack.Implementation{}.Dsyev(lapack.EVCompute, blas.Upper, a.Rows, a.Values, a.Stride, values, work, len(work))
-	})
-	if err == nil && !ok {
-		err = errEigensolve
-	}
-	return values[:count], a.ColumnRange(0, count), err
+	return lowestByQL(e, a, count)
 }

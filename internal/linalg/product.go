@@ -1,6 +1,8 @@
 package linalg
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/blas"
 
 	"github.com/ascfast/ascfast/internal/simd"
@@ -20,11 +22,31 @@ func Gemm[T Float](e Engine, dst Matrix[T], t blas.Transpose, a, b Matrix[T]) {
 	if dst.Rows == 0 || dst.Columns == 0 || b.Rows == 0 {
 		return
 	}
+	if e.SIMD.HasBlockKernels() && dst.Columns%simd.BlockColumns == 0 && (dst.Columns <= narrowColumns || !e.Backend.Native()) {
+		gemmByKernel(e.SIMD, dst, t, a, b)
+		return
+	}
 	switch dst := any(dst).(type) {
 	case Matrix[float32]:
 		e.Backend.library().gemm32(dst, t, any(a).(Matrix[float32]), any(b).(Matrix[float32]))
 	case Matrix[float64]:
 		e.Backend.library().gemm64(dst, t, any(a).(Matrix[float64]), any(b).(Matrix[float64]))
+	}
+}
+
+// narrowColumns is the width up to which the kernel beats OpenBLAS, which packs its operands (BenchmarkGemm).
+const narrowColumns = 128
+
+func gemmByKernel[T Float](level simd.Level, dst Matrix[T], t blas.Transpose, a, b Matrix[T]) {
+	p := simd.Product{Rows: dst.Rows, Columns: dst.Columns, DstRow: dst.Stride, ARow: a.Stride, ADepth: 1, BRow: b.Stride}
+	if t == blas.Trans {
+		p.ARow, p.ADepth = 1, a.Stride
+	}
+	// The part of b that a tile reads then stays in the first-level cache.
+	const depth = 128
+	for k := 0; k < b.Rows; k += depth {
+		p.Depth = min(depth, b.Rows-k)
+		simd.Gemm(level, dst.Values, a.Values[k*p.ADepth:], b.Values[k*b.Stride:], p)
 	}
 }
 
@@ -79,10 +101,11 @@ func cross[T Float](e Engine, a, b Matrix[T], weights []T, upper bool) (Matrix[f
 		for lo, end := part*span, min((part+1)*span, a.Rows); lo < end && e.Pool.Err() == nil; lo += chunkRows {
 			hi := min(lo+chunkRows, end)
 			x, y := a.RowRange(lo, hi).ColumnRange(top, bottom), b.RowRange(lo, hi).ColumnRange(left, right)
+			var w []T
 			if weights != nil {
-				y = scratch[worker].weigh(e.SIMD, y, weights[lo:hi])
+				w = weights[lo:hi]
 			}
-			scratch[worker].add(e, sum, x, y)
+			scratch[worker].add(e, sum, x, scratch[worker].prepare(e.SIMD, y, w), upper && left == top)
 		}
 		return e.Pool.Err()
 	})
@@ -94,7 +117,7 @@ func cross[T Float](e Engine, a, b Matrix[T], weights []T, upper bool) (Matrix[f
 	return parts[0], err
 }
 
-type crossScratch[T Float] struct{ weighted, product []T }
+type crossScratch[T Float] struct{ weighted, product, halves []T }
 
 func reuse[T Float](buffer *[]T, rows, columns int) Matrix[T] {
 	if len(*buffer) < rows*columns {
@@ -103,27 +126,42 @@ func reuse[T Float](buffer *[]T, rows, columns int) Matrix[T] {
 	return Wrap(rows, columns, *buffer)
 }
 
-// weigh returns diag(weights)·y.
-func (s *crossScratch[T]) weigh(level simd.Level, y Matrix[T], weights []T) Matrix[T] {
-	weighted := reuse(&s.weighted, y.Rows, y.Columns)
-	for i, w := range weights {
-		row := weighted.Row(i)
-		for j, v := range y.Row(i) {
-			row[j] = w * v
-		}
+// prepare returns diag(weights)·y, with columns added up to a width that the kernels take.
+func (s *crossScratch[T]) prepare(level simd.Level, y Matrix[T], weights []T) Matrix[T] {
+	width := Padded(y.Columns)
+	if y.Columns == width && weights == nil {
+		return y
 	}
-	return weighted
+	ready := reuse(&s.weighted, y.Rows, width)
+	if y.Columns != width || y.Stride != width {
+		ready.CopyFrom(y)
+		y = ready
+	}
+	if weights != nil {
+		if s.halves == nil {
+			s.halves = slices.Repeat([]T{0.5}, tileColumns)
+		}
+		simd.Combine(level, ready.Values, y.Values, y.Values, s.halves[:width], s.halves[:width], weights)
+	}
+	return ready
 }
 
-// add adds xᵀy to sum.
-func (s *crossScratch[T]) add(e Engine, sum Matrix[float64], x, y Matrix[T]) {
-	product := reuse(&s.product, x.Columns, y.Columns)
-	product.Clear()
-	Gemm(e, product, blas.Trans, x, y)
-	for i := range sum.Rows {
-		row := sum.Row(i)
-		for j, v := range product.Row(i)[:len(row)] {
-			row[j] += float64(v)
+// add adds xᵀy to sum, or at least its upper triangle.
+func (s *crossScratch[T]) add(e Engine, sum Matrix[float64], x, y Matrix[T], upper bool) {
+	band := x.Columns
+	if upper {
+		band = 24
+	}
+	for top := 0; top < x.Columns; top += band {
+		bottom := min(top+band, x.Columns)
+		product := reuse(&s.product, bottom-top, y.Columns-top)
+		product.Clear()
+		Gemm(e, product, blas.Trans, x.ColumnRange(top, bottom), y.ColumnRange(top, y.Columns))
+		for i := range product.Rows {
+			row := sum.Row(top + i)[top:]
+			for j, v := range product.Row(i)[:len(row)] {
+				row[j] += float64(v)
+			}
 		}
 	}
 }

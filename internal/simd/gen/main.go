@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -16,7 +17,14 @@ const (
 )
 
 func main() {
+	blocks := flag.Bool("blocks", false, "write the eigensolvers' kernels instead")
+	flag.Parse()
 	ConstraintExpr("!noasm")
+	if *blocks {
+		blockKernels()
+		Generate()
+		return
+	}
 	pack()
 	distances()
 	nearestOne()

@@ -37,12 +37,17 @@ func projectTile() {
 }
 
 func rowAddresses(slice string, rowBytes Register) []Register {
-	addresses := []Register{base(slice)}
+	return rowsFrom(base(slice), rowBytes, projectRows)
+}
+
+// rowsFrom returns the addresses of height rows, none past the parameter "rows".
+func rowsFrom(first, rowBytes Register, height int) []Register {
+	addresses := []Register{first}
 	last := integer("rows")
 	DECQ(last)
 	IMULQ(rowBytes, last)
 	ADDQ(addresses[0], last)
-	for i := range projectRows - 1 {
+	for i := range height - 1 {
 		next := GP64()
 		LEAQ(indexed(addresses[i], rowBytes, 1), next)
 		atMost(next, last)

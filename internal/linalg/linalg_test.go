@@ -1,0 +1,224 @@
+package linalg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/ascfast/ascfast/internal/simd"
+	"github.com/ascfast/ascfast/parallel"
+)
+
+func engines(ctx context.Context) (all []Engine) {
+	for _, backend := range Available() {
+		for _, level := range simd.Available() {
+			all = append(all, Engine{parallel.New(ctx, 2), backend, level})
+		}
+	}
+	return all
+}
+
+func (e Engine) label() string { return e.Backend.Name() + "/" + e.SIMD.String() }
+
+func random[T Float](rows, columns int) Matrix[T] {
+	source, m := rand.New(rand.NewPCG(uint64(rows), uint64(columns))), NewMatrix[T](rows, columns)
+	for i := range m.Values {
+		m.Values[i] = T(source.NormFloat64())
+	}
+	return m
+}
+
+func dense[T Float](m Matrix[T]) *mat.Dense {
+	return mat.NewDense(m.Rows, m.Columns, Converted[float64](m).Values)
+}
+
+func product(factors ...mat.Matrix) *mat.Dense {
+	var p mat.Dense
+	p.Product(factors...)
+	return &p
+}
+
+func identity(n int) mat.Matrix { return mat.NewDiagDense(n, slices.Repeat([]float64{1}, n)) }
+
+func randomSymmetric(n int) Matrix[float64] {
+	a := random[float64](n, n)
+	for i := range n {
+		for j := range i {
+			a.Row(i)[j] = a.Row(j)[i]
+		}
+	}
+	return a
+}
+
+func TestNew(t *testing.T) {
+	for _, backend := range Available() {
+		if got, err := New(backend.Name()); err != nil || got.Name() != backend.Name() || got.Build() == "" {
+			t.Errorf("New(%q) = %v, %v", backend.Name(), got, err)
+		}
+	}
+	if _, err := New("openblas"); (err == nil) != (Backend{}).Native() {
+		t.Errorf("asking for OpenBLAS gave the error %v", err)
+	}
+	if _, err := New("mkl"); err == nil {
+		t.Error("an unknown backend was accepted")
+	}
+}
+
+func TestProductsMatchGonum(t *testing.T) {
+	for _, e := range engines(t.Context()) {
+		for _, shape := range [][3]int{{1, 1, 1}, {700, 8, 8}, {300, 33, 40}, {270, 200, 13}, {9, 197, 200}} {
+			checkProducts[float32](t, e, shape[0], shape[1], shape[2], 1e-3)
+			checkProducts[float64](t, e, shape[0], shape[1], shape[2], 1e-11)
+		}
+	}
+}
+
+func checkProducts[T Float](t *testing.T, e Engine, n, p, q int, within float64) {
+	check := func(name string, got *mat.Dense, err error, want *mat.Dense) {
+		if err != nil || !mat.EqualApprox(got, want, within) {
+			t.Errorf("%s: %s of %d × %d × %d in %T is wrong (error %v)", e.label(), name, n, p, q, T(0), err)
+		}
+	}
+	a, b, c := random[T](n, p+3).ColumnRange(1, p+1), random[T](n, q), random[T](p, q)
+	weights := random[T](n, 1)
+	diagonal := mat.NewDiagDense(n, Converted[float64](weights).Values)
+	dst := random[T](n, q)
+	err := Mul(e, dst, a, c)
+	check("Mul", dense(dst), err, product(dense(a), dense(c)))
+	got, err := Cross(e, a, b, nil)
+	check("Cross", dense(got), err, product(dense(a).T(), dense(b)))
+	got, err = Syrk(e, a, a, weights.Values)
+	check("Syrk", dense(got), err, product(dense(a).T(), diagonal, dense(a)))
+}
+
+func TestLowestMatchesGonum(t *testing.T) {
+	for _, n := range []int{1, 2, 3, 15, 16, 17, 50, 270} {
+		a := randomSymmetric(n)
+		var oracle mat.EigenSym
+		oracle.Factorize(mat.NewSymDense(n, a.Values), false)
+		for _, e := range engines(t.Context()) {
+			for _, count := range []int{1 + n/8, n} {
+				values, vectors, err := e.Lowest(Converted[float64](a), count)
+				if err != nil {
+					t.Fatal(err)
+				}
+				v := dense(vectors)
+				if !mat.EqualApprox(mat.NewVecDense(count, values), mat.NewVecDense(count, oracle.Values(nil)[:count]), 1e-11) ||
+					!mat.EqualApprox(product(v.T(), v), identity(count), 1e-11) ||
+					!mat.EqualApprox(product(dense(a), v), product(v, mat.NewDiagDense(count, values)), 1e-11) {
+					t.Errorf("%s: the lowest %d pairs of %d are wrong", e.label(), count, n)
+				}
+			}
+		}
+	}
+}
+
+func TestFactorizationsRefuseWhatIsNotFinite(t *testing.T) {
+	for _, e := range engines(t.Context()) {
+		for _, bad := range []float64{math.NaN(), math.Inf(1)} {
+			a := randomSymmetric(9)
+			a.Row(4)[4] = bad
+			_, _, errLowest := e.Lowest(a, 9)
+			if _, errWhiten := e.Whiten(a); !errors.Is(errLowest, ErrNotFinite) || !errors.Is(errWhiten, ErrNotFinite) {
+				t.Errorf("%s: %v gave the errors %v and %v", e.label(), bad, errLowest, errWhiten)
+			}
+		}
+	}
+}
+
+func TestWhiten(t *testing.T) {
+	for _, e := range engines(t.Context()) {
+		for _, n := range []int{1, 7, 40, 130} {
+			x := random[float64](2*n, n)
+			w, _ := Syrk(e, x, x, nil)
+			ok, err := e.Whiten(w)
+			if q := product(dense(x), dense(w)); !ok || err != nil || !mat.EqualApprox(product(q.T(), q), identity(n), 1e-10) {
+				t.Errorf("%s: order %d was not whitened (error %v)", e.label(), n, err)
+			}
+		}
+		if ok, _ := e.Whiten(Wrap(2, 2, []float64{1, 2, 2, 1})); ok {
+			t.Errorf("%s: an indefinite matrix was whitened", e.label())
+		}
+	}
+}
+
+func TestLowestStopsWhenCancelled(t *testing.T) {
+	for _, backend := range Available() {
+		ctx, cancel := context.WithCancel(t.Context())
+		a := randomSymmetric(900)
+		time.AfterFunc(time.Millisecond, cancel)
+		if _, _, err := (Engine{parallel.New(ctx, 1), backend, simd.None}).Lowest(a, 200); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got the error %v", backend.Name(), err)
+		}
+	}
+}
+
+func BenchmarkLowest(b *testing.B) {
+	for _, n := range []int{24, 64, 256, 1000} {
+		a, work := randomSymmetric(n), NewMatrix[float64](n, n)
+		for _, backend := range Available() {
+			for _, count := range []int{10, n} {
+				b.Run(fmt.Sprintf("n=%d/pairs=%d/%s", n, count, backend.Name()), func(b *testing.B) {
+					e := Engine{parallel.New(b.Context(), 0), backend, simd.Best()}
+					for b.Loop() {
+						work.CopyFrom(a)
+						if _, _, err := e.Lowest(work, count); err != nil {
+							b.Fatal(err)
+						}
+					}
+				})
+			}
+		}
+		b.Run(fmt.Sprintf("n=%d/pairs=%d/gonum-dsyev", n, n), func(b *testing.B) {
+			for b.Loop() {
+				new(mat.EigenSym).Factorize(mat.NewSymDense(n, a.Values), true)
+			}
+		})
+	}
+}
+
+func BenchmarkWhiten(b *testing.B) {
+	for _, n := range []int{24, 64, 1000} {
+		for _, backend := range Available() {
+			b.Run(fmt.Sprintf("n=%d/%s", n, backend.Name()), func(b *testing.B) {
+				e, x, work := Engine{parallel.New(b.Context(), 0), backend, simd.Best()}, random[float64](2*n, n), NewMatrix[float64](n, n)
+				gram, _ := Syrk(e, x, x, nil)
+				for b.Loop() {
+					work.CopyFrom(gram)
+					if ok, err := e.Whiten(work); !ok {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
+
+// BenchmarkGemm times one task of the product of a tall block with a square.
+func BenchmarkGemm(b *testing.B) {
+	for _, n := range []int{16, 64, 128, 256, 1184} {
+		dst, x, square := random[float32](96, n), random[float32](96, n), random[float32](n, n)
+		run := func(name string, gemm func(Matrix[float32], blas.Transpose, Matrix[float32], Matrix[float32])) {
+			b.Run(fmt.Sprintf("columns=%d/%s", n, name), func(b *testing.B) {
+				for b.Loop() {
+					gemm(dst, blas.NoTrans, x, square)
+				}
+				b.ReportMetric(float64(2*96*n*n*b.N)/float64(b.Elapsed().Nanoseconds()), "Gflop/s")
+			})
+		}
+		run("kernel", func(dst Matrix[float32], t blas.Transpose, x, y Matrix[float32]) {
+			gemmByKernel(simd.Best(), dst, t, x, y)
+		})
+		for _, backend := range Available() {
+			run(backend.Name(), backend.library().gemm32)
+		}
+	}
+}

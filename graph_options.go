@@ -1,5 +1,12 @@
 package ascfast
 
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/ascfast/ascfast/internal/graph"
+)
+
 // GraphOptions tunes the cut of a graph. The zero value is right for most graphs.
 type GraphOptions struct {
 	Cut    Cut
@@ -34,3 +41,45 @@ const (
 	PivotedQR  Assign = "qr"         // after Damle, Minden and Ying; uses no random numbers
 	Discretize Assign = "discretize" // after Yu and Shi
 )
+
+// checked returns the options with their defaults filled in, or what is wrong with them.
+func (o GraphOptions) checked(ks []int) (GraphOptions, error) {
+	err := cmp.Or(
+		oneOf("cut", &o.Cut, NormalizedCut, RatioCut),
+		oneOf("assign", &o.Assign, KMeans, PivotedQR, Discretize),
+		within("dimensions", o.Dimensions, MaxClusters),
+	)
+	switch {
+	case err != nil:
+		return o, err
+	case !(o.Tolerance >= 0 && o.Tolerance < 1):
+		return o, &OptionError{"tolerance", fmt.Sprintf("must be between 0 and 1, not %v", o.Tolerance)}
+	case o.Regularization != Unregularized && !(o.Regularization >= 0 && o.Regularization <= maxRegularization):
+		return o, &OptionError{"regularization", fmt.Sprintf("must be from 0 to %d, not %v", maxRegularization, o.Regularization)}
+	case o.Regularization > 0 && o.Cut == RatioCut:
+		return o, &OptionError{"regularization", "applies only to the normalized cut"}
+	}
+	for _, k := range ks {
+		if o.Assign != KMeans && o.Dimensions != 0 && o.Dimensions != k {
+			return o, &OptionError{"dimensions", fmt.Sprintf("must be k when labels are assigned by %s, which takes one eigenvector for each cluster", o.Assign)}
+		}
+	}
+	return o, nil
+}
+
+const maxRegularization = 1000
+
+// graphOptions returns how the run cuts a graph into each of ks clusters.
+func (r *run) graphOptions(ks []int) (graph.Options, error) {
+	o, err := r.Graph.checked(ks)
+	solver := r.solver()
+	solver.Tolerance = o.Tolerance
+	r.shared.Settings.Cut, r.shared.Settings.Assign = o.Cut, o.Assign
+	return graph.Options{
+		Solver: solver, Ratio: o.Cut == RatioCut,
+		Assign:     map[Assign]graph.Assign{PivotedQR: graph.PivotedQR, Discretize: graph.Discretize}[o.Assign],
+		Dimensions: o.Dimensions, Regularization: o.Regularization, Restarts: r.Restarts, MaxK: r.MaxK,
+		Solving:  func() { r.begin(StageEigen, 0) },
+		Labeling: func() { r.begin(StageKMeans, 0) },
+	}, err
+}

@@ -47,6 +47,10 @@ type Settings struct {
 	Sigma     float64  `json:"sigma,omitempty"`
 	Metric    Metric   `json:"metric,omitempty"`
 	Scale     Scale    `json:"scale,omitempty"`
+	// Cut, Assign and Regularization are those of [GraphOptions].
+	Cut            Cut     `json:"cut,omitempty"`
+	Assign         Assign  `json:"assign,omitempty"`
+	Regularization float64 `json:"regularization,omitempty"`
 	// Sample is the number of rows that the model was learned from.
 	Sample int `json:"sample,omitempty"`
 	// Dimensions is the number of columns left after projection.

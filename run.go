@@ -90,8 +90,10 @@ func (r *run) advance(done int) {
 	}
 }
 
-func (r *run) warnf(format string, args ...any) {
-	r.shared.Warnings = append(r.shared.Warnings, fmt.Sprintf(format, args...))
+func (r *run) warnf(format string, args ...any) { r.shared.warnf(format, args...) }
+
+func (result *Result) warnf(format string, args ...any) {
+	result.Warnings = append(result.Warnings, fmt.Sprintf(format, args...))
 }
 
 // newResult returns a copy of what is shared so far.
@@ -120,14 +122,16 @@ func (r *run) kmeansOptions() kmeans.Options {
 }
 
 // record notes how an eigensolve went. mu is the Laplacian's eigenvalues, ascending.
-func (r *run) record(pairs *eigen.Pairs, mu []float64) {
-	r.shared.Settings.Eigen = pairs.Solver
-	r.shared.Eigenvalues = make([]float64, len(mu))
+func (r *run) record(pairs *eigen.Pairs, mu []float64) { r.shared.record(pairs, mu) }
+
+func (result *Result) record(pairs *eigen.Pairs, mu []float64) {
+	result.Settings.Eigen = pairs.Solver
+	result.Eigenvalues = make([]float64, len(mu))
 	for j, value := range mu {
-		r.shared.Eigenvalues[j] = 1 - value
+		result.Eigenvalues[j] = 1 - value
 	}
 	if !pairs.Converged {
-		r.warnf("the eigensolver stopped at a residual of %.2g without converging, so the clusters may be poor", pairs.Residual)
+		result.warnf("the eigensolver stopped at a residual of %.2g without converging, so the clusters may be poor", pairs.Residual)
 	}
 }
 
@@ -145,9 +149,15 @@ func (r *run) resultFor(k int, mu []float64) *Result {
 	if result.K = k; k == AutoK {
 		var scores []float64
 		result.K, scores = cut.ChooseK(mu, r.MaxK)
-		for i, score := range scores {
-			result.Evidence = append(result.Evidence, KScore{i + 1, score})
-		}
+		result.Evidence = evidence(scores)
 	}
 	return result
+}
+
+// evidence numbers the scores of k from 1 up.
+func evidence(scores []float64) (numbered []KScore) {
+	for i, score := range scores {
+		numbered = append(numbered, KScore{i + 1, score})
+	}
+	return numbered
 }

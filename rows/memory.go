@@ -38,7 +38,11 @@ func (f flat) Read(first, count int, _ *Scratch) (Block, error) {
 }
 
 // Matrix returns a source over a gonum matrix. A contiguous *mat.Dense is not copied.
+// A matrix of github.com/james-bowman/sparse is copied into a [Sparse] source.
 func Matrix(m mat.Matrix) Source {
+	if isSparse(m) {
+		return sparseCopy(m)
+	}
 	if dense, ok := m.(mat.RawMatrixer); ok {
 		if raw := dense.RawMatrix(); raw.Stride == raw.Cols && raw.Cols > 0 {
 			return Float64(raw.Data[:raw.Rows*raw.Cols], raw.Cols)
@@ -88,6 +92,9 @@ type broken struct{ err error }
 func (broken) Dims() (rows, columns int) { return 1, 1 }
 
 func (b broken) Read(int, int, *Scratch) (Block, error) {
+	if fault, ok := errors.AsType[*Error](b.err); ok {
+		return Block{}, new(*fault)
+	}
 	return Block{}, &Error{Row: -1, Column: -1, Err: fmt.Errorf("%w: %w", ErrShape, b.err)}
 }
 

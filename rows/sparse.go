@@ -1,13 +1,55 @@
 package rows
 
 import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/ascfast/ascfast/sparse"
 )
 
 // Sparse returns a source over a sparse matrix. It copies nothing, and a fit
 // or a model works on the nonzeros alone. Only Read expands rows, the few that
-// it is asked for.
-func Sparse(matrix *sparse.CSR[float32]) Source { return sparseSource{matrix} }
+// it is asked for. If the matrix is not valid, reading the source fails.
+func Sparse(matrix *sparse.CSR[float32]) Source {
+	if err := CheckSparse(matrix); err != nil {
+		return broken{err}
+	}
+	return sparseSource{matrix}
+}
+
+// isSparse reports whether m is a matrix of github.com/james-bowman/sparse, or the transpose of one.
+func isSparse(m mat.Matrix) bool {
+	if transposed, ok := m.(mat.Untransposer); ok {
+		return isSparse(transposed.Untranspose())
+	}
+	_, ok := m.(interface{ NNZ() int })
+	return ok
+}
+
+func sparseCopy(m mat.Matrix) Source {
+	matrix, err := sparse.FromMatrix[float32](m)
+	if err != nil {
+		return broken{err}
+	}
+	return sparseSource{matrix}
+}
+
+// CheckSparse returns the first fault of a sparse matrix as an [*Error], or nil.
+func CheckSparse[T sparse.Float](matrix *sparse.CSR[T]) error {
+	err := matrix.Validate()
+	if err == nil {
+		return nil
+	}
+	if matrix != nil && len(matrix.Indices) == len(matrix.Values) {
+		if at := slices.IndexFunc(matrix.Values, func(x T) bool { return x*0 != 0 }); at >= 0 {
+			next, _ := slices.BinarySearch(matrix.Offsets, int64(at)+1)
+			return &Error{Row: next - 1, Column: int(matrix.Indices[at]), Err: fmt.Errorf("%v is %w", matrix.Values[at], ErrNotFinite)}
+		}
+	}
+	return &Error{Row: -1, Column: -1, Err: fmt.Errorf("%w: %w", ErrShape, err)}
+}
 
 // AsSparse returns the matrix of a source that [Sparse] made, or nil for any
 // other source, and the weights that [Weighted] gave it, if any.

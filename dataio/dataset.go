@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ascfast/ascfast/dataio/internal/array"
+	"github.com/ascfast/ascfast/dataio/internal/column"
 	"github.com/ascfast/ascfast/dataio/internal/store"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
@@ -106,17 +107,27 @@ func (d *Dataset) Locate(err error) error {
 	}
 	located.Path = from.path
 	switch {
-	case from.plan != nil && place.Column >= 0 && place.Column < len(from.plan.features):
+	case d.Graph != nil && min(place.Row, place.Column) >= 0 && max(place.Row, place.Column) < d.inputRows:
+		return &Error{Path: from.path, Err: fmt.Errorf("the edge from node %s to node %s: %w", d.id(place.Row), d.id(place.Column), place.Err)}
+	case from.plan != nil && !from.plan.isList && place.Column >= 0 && place.Column < len(from.plan.features):
 		located.Column = from.plan.show(from.plan.features[place.Column])
 	case place.Column >= 0:
 		located.Column = fmt.Sprint(place.Column + 1)
 	case from.plan != nil && from.plan.weight >= 0 && errors.Is(err, rows.ErrBadWeight):
 		located.Column = from.plan.show(from.plan.weight)
 	}
-	if place.Err == rows.ErrNotFinite {
+	if place.Err == rows.ErrNotFinite && d.Source != nil {
 		located.Err = fmt.Errorf("%w; mend the value, or if it is missing (NaN) give --missing drop or --missing mean", place.Err)
 	}
 	return located
+}
+
+func (d *Dataset) id(row int) string {
+	var ids column.Texts
+	if d.ids.read(&ids, row, 1) != nil {
+		return "?"
+	}
+	return quote(ids.At(0))
 }
 
 // verify checks that no file which is read in place was rewritten.

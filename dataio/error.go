@@ -49,6 +49,15 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
+// after moves an error in a chunk down by the lines before the chunk. It keeps nil.
+func (e *Error) after(lines int) error {
+	if e == nil {
+		return nil
+	}
+	e.Line += lines
+	return e
+}
+
 // inFile gives an error the path of its file.
 func inFile(path string, err error) error {
 	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {

@@ -1,6 +1,8 @@
 package dataio
 
 import (
+	"encoding/binary"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,4 +81,20 @@ func wantError(t testing.TB, err error, words ...string) {
 			return
 		}
 	}
+}
+
+// npy returns a .npy file of any type, which may lie.
+func npy(descr string, fortran bool, shape string, values any) string {
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }\n", descr, map[bool]string{true: "True", false: "False"}[fortran], shape)
+	var order binary.ByteOrder = binary.LittleEndian
+	if descr[0] == '>' {
+		order = binary.BigEndian
+	}
+	file := binary.LittleEndian.AppendUint16([]byte("\x93NUMPY\x01\x00"), uint16(len(header)))
+	return string(must(binary.Append(append(file, header...), order, values)))
+}
+
+// idsIn returns the ids of what labelled gives for three rows.
+func idsIn(output string) string {
+	return strings.NewReplacer("id,cluster\n", "", ",0\n", " ", ",1\n", " ", ",2\n", "").Replace(output)
 }

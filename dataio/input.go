@@ -206,8 +206,8 @@ func (m *meter) Read(data []byte) (int, error) {
 		return 0, err
 	}
 	n, err := m.source.Read(data)
-	if m.done += int64(n); m.reports && m.options.Progress != nil {
-		m.options.Progress(m.done, m.total)
+	if m.reports {
+		m.advance(int64(n))
 	}
 	return n, err
 }

@@ -50,7 +50,7 @@ func NewLabelWriter(out *File, data *Dataset, options WriteOptions) (*LabelWrite
 	for i := range len(schema.Ints) + len(schema.Floats) {
 		var region store.Region
 		if int64(i+1)*size <= labelBudget {
-			region = store.Memory(make([]byte, size))
+			region = store.Memory(store.Make[byte](int(size)))
 		} else if region, err = spool.Reserve(size); err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/ascfast/ascfast/dataio/internal/store"
 	"github.com/ascfast/ascfast/parallel"
@@ -20,6 +21,7 @@ type loader struct {
 	budget  int64
 	// done and total count the bytes of the files.
 	done, total int64
+	reporting   sync.Mutex
 
 	// first is the plan of the first table, which the others must agree with.
 	first *plan
@@ -27,6 +29,7 @@ type loader struct {
 	labelsOnly bool
 	classCodes map[string]int32
 	codes      []int32
+	edges      *edgeList
 }
 
 // Open reads files, the files of folders, and standard input for "-", as one
@@ -103,13 +106,46 @@ func (l *loader) readFeatures(in *input) error {
 		return l.readNPY(in)
 	case "fvecs", "bvecs":
 		return l.readVectors(in)
-	case "text":
-		return l.readText(in)
+	case "parquet":
+		return l.readColumnar(in)
+	case "npz":
+		return readNPZ[float32](l, in)
+	case "mtx":
+		return readMarket[float32](l, in)
+	case "edges":
+		return optionErrorf("the file is a list of edges; give --graph, or --format text if it holds features")
 	}
-	return optionErrorf("%s input is not read yet", in.format)
+	return l.readText(in)
+}
+
+// advance reports that more bytes have been read.
+func (l *loader) advance(bytes int64) {
+	l.reporting.Lock()
+	defer l.reporting.Unlock()
+	if l.done += bytes; l.options.Progress != nil {
+		if l.total > 0 {
+			l.done = min(l.done, l.total)
+		}
+		l.options.Progress(l.done, l.total)
+	}
 }
 
 func (l *loader) finishFeatures() (err error) {
+	if len(l.ClassNames) == 0 {
+		l.ClassNames = nil
+	}
+	if l.Sparse != nil {
+		if l.ClassNames != nil && l.classes.Rows() != l.inputRows {
+			return errors.New("only some of the files have labels; give files of one format")
+		}
+		return nil
+	}
+	if !l.features.Uniform() {
+		return errors.New("the files have lists of different lengths; give all the same")
+	}
+	if l.first.isList {
+		l.Columns = nil
+	}
 	dense := source{Dataset: l.Dataset}
 	switch l.options.Missing {
 	case "drop":

@@ -30,6 +30,8 @@ type plan struct {
 	features []int
 	// id, label and weight are columns, or -1.
 	id, label, weight int
+	// isList says that the one feature is a column of lists.
+	isList bool
 
 	byName map[string][]int
 }
@@ -107,7 +109,7 @@ type schema struct {
 // plan decides the roles of the current file's columns.
 func (l *loader) plan(s schema) (*plan, error) {
 	if s.width > MaxColumns {
-		return nil, fmt.Errorf("%d columns are more than the limit of %d; give wide data as a sparse matrix", s.width, MaxColumns)
+		return nil, tooWide(s.width)
 	}
 	if l.Sparse != nil || l.Graph != nil {
 		return nil, errMixed
@@ -134,6 +136,10 @@ func (l *loader) plan(s schema) (*plan, error) {
 		return nil, errors.New("only some of the files have a column of ids; name it with --id-column, or give --id-column none")
 	}
 	return p, nil
+}
+
+func tooWide(columns int) error {
+	return fmt.Errorf("%d columns are more than the limit of %d; give wide data as a sparse matrix", columns, MaxColumns)
 }
 
 var errMixed = errors.New("the files mix dense and sparse formats; convert them to one")

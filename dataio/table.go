@@ -14,9 +14,6 @@ import (
 	"github.com/ascfast/ascfast/rows"
 )
 
-// countingRows is how many rows must count up before that is taken for more than chance.
-const countingRows = 20
-
 func (l *loader) openText(in *input) (*text.Reader, error) {
 	reader := text.NewReader(in.stream)
 	return reader, reader.SkipLines(l.options.SkipLines)
@@ -26,6 +23,13 @@ func (l *loader) readText(in *input) error {
 	reader, err := l.openText(in)
 	if err != nil {
 		return err
+	}
+	head, err := reader.Head()
+	if err != nil {
+		return err
+	}
+	if in.format == "libsvm" || l.options.Format != "text" && isLIBSVM(head) {
+		return l.readLIBSVM(reader)
 	}
 	layout, err := text.ReadLayout(reader, l.options.hints())
 	if err != nil {
@@ -38,7 +42,9 @@ func (l *loader) readTable(reader *text.Reader, layout *text.Layout) error {
 	if l.first == nil {
 		l.Notes = append(l.Notes, layout.Notes...)
 	}
-	p, err := l.plan(schema{layout.Width, layout.Names, layout.Blank, func(p *plan, j int) (bool, error) { return l.isIndex(layout, p, j) }})
+	p, err := l.plan(schema{layout.Width, layout.Names, layout.Blank, func(p *plan, j int) (bool, error) {
+		return l.isIndex(p, j, layout.Text[j], func() []string { return layout.Column(j) })
+	}})
 	if err != nil {
 		return err
 	}
@@ -59,46 +65,10 @@ func (l *loader) readTable(reader *text.Reader, layout *text.Layout) error {
 	return text.Parse(l.pool, reader, t.parse, func(c *tableChunk, lines int) error {
 		if c.err != nil {
 			c.err.Row += l.inputRows - l.current().first
-			c.err.Line += lines
-			return c.err
+			return c.err.after(lines)
 		}
 		return l.addChunk(c, len(p.features))
 	})
-}
-
-// isIndex reports whether a column of text names the rows.
-func (l *loader) isIndex(layout *text.Layout, p *plan, j int) (bool, error) {
-	name := "?"
-	if p.names != nil {
-		name = strings.ToLower(p.names[j])
-	}
-	// pandas and R give such names to an index that was saved and read again.
-	if strings.HasPrefix(name, "unnamed: 0") || name == "...1" {
-		return true, nil
-	}
-	if j > 0 && j != slices.IndexFunc(p.roles, func(r role) bool { return r != blank }) {
-		return name == "" && j < 4 && p.id == j-1 && p.names[p.id] == "", nil
-	}
-	counts := layout.Counts(j)
-	long := counts && len(layout.Column(j)) >= countingRows
-	switch {
-	case name == "":
-		return true, nil
-	case p.id >= 0:
-		return false, nil
-	case l.labelsOnly && layout.Width == 2 && p.names == nil:
-		return layout.Distinct(j) && (layout.Text[j] || !strings.Contains(strings.Join(layout.Column(j), ""), ".")), nil
-	case layout.Text[j] || name == "id" || name == "index" || strings.HasSuffix(name, "_id") && counts:
-		return layout.Distinct(j), nil
-	case counts && (strings.HasSuffix(name, "id") || slices.Contains([]string{"row", "no", "no.", "#", "idx"}, name)):
-		return true, nil
-	case l.labelsOnly:
-	case long && layout.Width > 1 && (p.names == nil || p.names[j] == "X"):
-		return false, &Error{Column: p.show(j), Err: fmt.Errorf("the column is ambiguous, since it counts the rows; give --id-column %s if it is an index, or --id-column none if it is a feature", p.name(j))}
-	case long && l.first == nil:
-		l.Warnings = append(l.Warnings, fmt.Sprintf("column %s counts the rows and is used as a feature; if it is an index, give --id-column %s", p.show(j), p.name(j)))
-	}
-	return false, nil
 }
 
 // table parses the chunks of one file.

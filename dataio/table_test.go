@@ -73,7 +73,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 			}
 			got, want := labelled(t, data), "cluster\n0\n1\n2\n"
 			if c.ids != "" {
-				got, want = strings.NewReplacer("id,cluster\n", "", ",0\n", " ", ",1\n", " ", ",2\n", "").Replace(got), c.ids
+				got, want = idsIn(got), c.ids
 			}
 			if got != want {
 				t.Errorf("output %q, want %q", got, want)

@@ -2,6 +2,7 @@ package array
 
 import (
 	"errors"
+	"slices"
 	"sort"
 
 	"github.com/ascfast/ascfast/dataio/internal/store"
@@ -32,6 +33,11 @@ func (s *Stack) Rows() int {
 
 // Columns returns the number of columns of a stack that is not empty.
 func (s *Stack) Columns() int { return s.arrays[0].columns }
+
+// Uniform reports whether the arrays do have one width.
+func (s *Stack) Uniform() bool {
+	return !slices.ContainsFunc(s.arrays, func(a *Array) bool { return a.columns != s.Columns() })
+}
 
 // Double reports whether the values need float64.
 func (s *Stack) Double() bool { return s.double }

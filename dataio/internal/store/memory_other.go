@@ -10,6 +10,8 @@ type (
 	mapping  struct{}
 )
 
+func preferHugePages([]byte) {}
+
 func (*mapping) touch(int64, int) {}
 
 func (*Store) allocate(size int64) []byte { return make([]byte, size) }

@@ -23,12 +23,12 @@ func (l *Layout) isHeader(top record) (bool, error) {
 	}
 	words, numbers := l.inNumberColumns(top)
 	switch {
-	case l.hasName(top) || words > numbers:
+	case l.hasName(top) || l.startsAtCorner(top):
 		return true, nil
-	case l.startsAtCorner(top):
+	case l.hints.Pairs && (l.Width == 2 || l.Width == 3):
+		return l.isHeaderOfPairs(top, words)
+	case words > numbers:
 		return true, nil
-	case l.hints.Pairs && l.Width <= 3 && words == 0:
-		return l.isHeaderOfPairs(top)
 	case numbers == 0 && top.count(word) > 0:
 		return l.hasUsualName(top) || !slices.Contains(l.Text, false) && !l.recurs(top), nil
 	}
@@ -37,7 +37,7 @@ func (l *Layout) isHeader(top record) (bool, error) {
 
 // startsAtCorner reports whether the top record has the empty cell that stands above an index.
 func (l *Layout) startsAtCorner(top record) bool {
-	return top.kinds[0] == empty && top.filled() == l.Width && (l.Counts(0) || l.Distinct(0) && (l.Text[0] || progression(top).first == 0 && progression(top).length == l.Width-1))
+	return top.kinds[0] == empty && top.filled() == l.Width && (Counts(l.Column(0)) || Distinct(l.Column(0)) && (l.Text[0] || progression(top).first == 0 && progression(top).length == l.Width-1))
 }
 
 // isHeaderOfNumbers tells the 0,1,2 of pandas, or years or wavelengths, from a row.
@@ -60,9 +60,10 @@ func (l *Layout) isHeaderOfNumbers(top record, named bool) (bool, error) {
 }
 
 // isHeaderOfPairs decides for a list of edges, whose nodes may be any words.
-func (l *Layout) isHeaderOfPairs(top record) (bool, error) {
+// words is how many the record has in the columns of numbers.
+func (l *Layout) isHeaderOfPairs(top record, words int) (bool, error) {
 	switch {
-	case l.hasUsualName(top):
+	case l.Width == 3 && !l.Text[2] && top.count(word) == 3, l.hasUsualName(top) && top.count(number) == 0, words == l.Width && !l.recurs(top):
 		return true, nil
 	case l.Delimiter != ',' && l.Delimiter != ';':
 		return false, nil
@@ -159,9 +160,8 @@ func (l *Layout) recurs(top record) bool {
 	})
 }
 
-// Counts reports whether a column's sampled cells count the rows, from 0 or 1.
-func (l *Layout) Counts(j int) bool {
-	cells := l.Column(j)
+// Counts reports whether cells count the rows, from 0 or 1.
+func Counts(cells []string) bool {
 	first := 0
 	if len(cells) > 0 && cells[0] == "1" {
 		first = 1

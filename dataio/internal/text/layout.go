@@ -130,7 +130,7 @@ func (l *Layout) findStart() (start int, err error) {
 		return 0, ErrEmpty
 	}
 	if len(top.cells) < l.Width || top.filled() == l.Width-1 && l.endsInSeparator() && top.kinds[0] != empty && len(top.cells) < len(l.records[0].cells) {
-		if !l.Distinct(0) || l.Width == 2 && l.Delimiter == ',' && l.hints.Delimiter == 0 && !l.Text[0] && !l.Counts(0) {
+		if !Distinct(l.Column(0)) || l.Width == 2 && l.Delimiter == ',' && l.hints.Delimiter == 0 && !l.Text[0] && !Counts(l.Column(0)) {
 			return 0, l.errorAt(top, errors.New("the header is one name short, yet the first column holds no row names; add the name, or for decimal commas give --delimiter ';'"))
 		}
 		top.cells = slices.Insert(top.cells, 0, nil)

@@ -229,9 +229,7 @@ func (l *Layout) Column(j int) (cells []string) {
 	return cells
 }
 
-// Distinct reports whether the sampled cells of a column all differ.
-func (l *Layout) Distinct(j int) bool {
-	cells := l.Column(j)
-	slices.Sort(cells)
-	return len(slices.Compact(cells)) == len(cells)
+// Distinct reports whether there are cells, and all differ.
+func Distinct(cells []string) bool {
+	return len(cells) > 0 && len(slices.Compact(slices.Sorted(slices.Values(cells)))) == len(cells)
 }

@@ -46,6 +46,9 @@ func NewScanner(data []byte, dialect Dialect) *Scanner {
 // Line returns the number of lines before the current record.
 func (s *Scanner) Line() int { return bytes.Count(s.data[:s.start], []byte{'\n'}) }
 
+// Offset returns the number of bytes that have been read.
+func (s *Scanner) Offset() int { return s.at }
+
 // Record moves to the next record, past blank rows and comments. The last one's cells must all have been read.
 func (s *Scanner) Record() bool {
 	for s.at < len(s.data) {
@@ -103,6 +106,18 @@ func (s *Scanner) Number() (float64, bool) {
 	if c := s.data[end]; c == '\n' || c == s.Delimiter && c != Space {
 		s.at, s.More = end+1, c != '\n'
 		return value, true
+	}
+	return value, s.endCell(end)
+}
+
+// Index reads the next cell if it is up to nine digits without a leading zero, and otherwise leaves it for Cell.
+func (s *Scanner) Index() (value int32, ok bool) {
+	end := s.at
+	for ; s.data[end]-'0' < 10; end++ {
+		value = value*10 + int32(s.data[end]-'0')
+	}
+	if n := end - s.at; n == 0 || n > 9 || n > 1 && s.data[s.at] == '0' {
+		return 0, false
 	}
 	return value, s.endCell(end)
 }

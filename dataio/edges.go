@@ -1,0 +1,192 @@
+package dataio
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ascfast/ascfast/dataio/internal/column"
+	"github.com/ascfast/ascfast/dataio/internal/text"
+)
+
+// edgeTable parses the chunks of one list of edges.
+type edgeTable struct {
+	*text.Layout
+	// from, to and weight are columns. weight is -1 where there is none.
+	from, to, weight int
+	// floatNodes says that node numbers are written with a fraction of zero, as numpy.savetxt does.
+	floatNodes bool
+	attributes bool
+}
+
+// edgeChunk is the edges of one chunk, or its first fault. A node is its own
+// number if that fits, and otherwise ^i for the i-th of the names.
+type edgeChunk struct {
+	entries[float64]
+	names column.Texts
+	err   *Error
+}
+
+// endColumns returns the columns that a header names as the ends of the edges, or else the first two.
+func endColumns(p *plan) (from, to int, named bool) {
+	for _, pair := range [...][2]string{{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"node1", "node2"}} {
+		if from, to := p.named(pair[0]), p.named(pair[1]); len(from) == 1 && len(to) == 1 {
+			return from[0], to[0], true
+		}
+	}
+	return 0, 1, false
+}
+
+// areNodeNumbers reports whether cells are whole numbers, in any spelling.
+func areNodeNumbers(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool {
+		value, ok := text.ParseNumber([]byte(cell), 0)
+		return ok && value != math.Trunc(value)
+	})
+}
+
+// hasAttributes reports whether a dictionary follows the nodes, as NetworkX writes by default.
+func hasAttributes(layout *text.Layout) bool {
+	return layout.Width > 2 && slices.ContainsFunc(layout.Column(2), func(cell string) bool { return strings.HasPrefix(cell, "{") })
+}
+
+func (l *loader) planEdges(layout *text.Layout) (*edgeTable, error) {
+	if layout.Width < 2 {
+		return nil, errors.New("an edge needs two nodes, and the lines have one cell; name the separator with --delimiter")
+	}
+	if l.options.LabelColumn != "" || l.options.IDColumn != "" {
+		return nil, optionErrorf("a list of edges has no column of classes or ids for its nodes; leave those flags out")
+	}
+	p := &plan{names: layout.Names, roles: make([]role, layout.Width)}
+	if err := l.assignFlags(p); err != nil {
+		return nil, err
+	}
+	var free []int
+	for j, r := range p.roles {
+		if r == feature && !layout.Blank[j] && (p.names == nil || p.names[j] != "") {
+			free = append(free, j)
+		}
+	}
+	t := &edgeTable{Layout: layout, weight: p.weight}
+	var named bool
+	if t.from, t.to, named = endColumns(p); !named && len(free) >= 2 {
+		t.from, t.to = free[0], free[1]
+	}
+	free = slices.DeleteFunc(free, func(j int) bool { return j == t.from || j == t.to })
+	ends := slices.Concat(layout.Column(t.from), layout.Column(t.to))
+	t.floatNodes = !layout.Text[t.from] && !layout.Text[t.to] && areNodeNumbers(ends) && slices.ContainsFunc(ends, func(cell string) bool { return strings.Contains(cell, ".0") || strings.Contains(cell, "e+0") })
+	t.attributes = hasAttributes(layout)
+	switch weights := p.named("weight"); {
+	case t.weight >= 0 || t.attributes || len(free) == 0:
+	case len(weights) == 1 && p.roles[weights[0]] == feature:
+		t.weight = weights[0]
+	case len(free) == 1:
+		t.weight = free[0]
+	default:
+		return nil, fmt.Errorf("the edges have %d more columns than their two nodes, so their weight is ambiguous; name it with --weight-column, or leave columns out with --drop-columns", len(free))
+	}
+	if t.weight < 0 {
+		return t, nil
+	}
+	return t, layout.ChooseDecimal([]int{t.weight})
+}
+
+func (l *loader) readEdges(reader *text.Reader, layout *text.Layout) error {
+	t, err := l.planEdges(layout)
+	if err != nil {
+		return err
+	}
+	if l.edges == nil {
+		l.edges, l.Notes = &edgeList{}, append(l.Notes, layout.Notes...)
+	}
+	return text.Parse(l.pool, reader, t.parse, func(c *edgeChunk, lines int) error {
+		if c.err != nil {
+			return c.err.after(lines)
+		}
+		l.edges.add(c)
+		l.inputRows += len(c.rows)
+		return nil
+	})
+}
+
+func (t *edgeTable) parse(c *edgeChunk, data []byte) {
+	c.reset()
+	c.names.Reset()
+	for s := text.NewScanner(data, t.Dialect); c.err == nil && s.Record(); {
+		if err := t.parseEdge(s, c); err != nil || s.Err != nil {
+			c.err = &Error{Line: s.Line() + 1, Err: errorOf(s.Err, err)}
+		}
+	}
+}
+
+func (t *edgeTable) parseEdge(s *text.Scanner, c *edgeChunk) (err error) {
+	var from, to int32
+	weight := 1.0
+	for j := 0; j < t.Width && err == nil; j++ {
+		switch {
+		case !s.More:
+			return raggedError(j, t.Width)
+		case j == t.from:
+			from, err = t.parseNode(s, c)
+		case j == t.to:
+			to, err = t.parseNode(s, c)
+		case t.attributes:
+			weight, err = t.parseWeight(weightAttribute(s.Rest()))
+			j = t.Width
+		case j == t.weight:
+			var ok bool
+			if weight, ok = s.Number(); !ok {
+				weight, err = t.parseWeight(s.Cell())
+			}
+		default:
+			s.Cell()
+		}
+	}
+	if err == nil && weight < 0 {
+		err = fmt.Errorf("the weight %v is negative; give similarities of 0 or more", weight)
+	}
+	if c.add(from, to, weight); err != nil || !s.More {
+		return err
+	}
+	return endRecord(s, t.Width)
+}
+
+// weightAttribute returns the weight in a dictionary such as {'weight': 4}.
+func weightAttribute(dictionary []byte) []byte {
+	_, rest, found := bytes.Cut(dictionary, []byte("'weight':"))
+	if !found {
+		return []byte{'1'}
+	}
+	return bytes.TrimSpace(rest[:max(0, bytes.IndexAny(rest, ",}"))])
+}
+
+func (t *edgeTable) parseWeight(cell []byte) (float64, error) {
+	if weight, ok := text.ParseNumber(cell, t.Decimal); ok {
+		return weight, nil
+	}
+	return 0, fmt.Errorf("the weight %s is not a finite number; mend it, or leave the column out with --drop-columns %d", quote(cell), max(3, t.weight+1))
+}
+
+func (t *edgeTable) parseNode(s *text.Scanner, c *edgeChunk) (int32, error) {
+	if node, ok := s.Index(); ok {
+		return node, nil
+	}
+	cell := s.Cell()
+	if len(cell) == 0 {
+		return 0, errors.New("a node of the edge is missing; mend or remove the line")
+	}
+	if t.floatNodes {
+		if value, ok := text.ParseNumber(cell, 0); ok {
+			cell = strconv.AppendFloat(nil, value, 'f', -1, 64)
+		}
+	}
+	if node, ok := text.ParseWhole(cell); ok && uint64(node) <= math.MaxInt32 {
+		return int32(node), nil
+	}
+	c.names.Add(cell)
+	return ^int32(c.names.Len() - 1), nil
+}

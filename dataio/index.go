@@ -1,0 +1,47 @@
+package dataio
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ascfast/ascfast/dataio/internal/text"
+)
+
+// countingRows is how many rows must count up before that is taken for more than chance.
+const countingRows = 20
+
+// isIndex reports whether a column names the rows, from its name, its place and its first cells.
+func (l *loader) isIndex(p *plan, j int, isText bool, sample func() []string) (bool, error) {
+	name := "?"
+	if p.names != nil {
+		name = strings.ToLower(p.names[j])
+	}
+	switch {
+	// pandas and R give such names to an index that was saved and read again.
+	case strings.HasPrefix(name, "unnamed: 0") || name == "...1":
+		return true, nil
+	case name == "id":
+		return text.Distinct(sample()), nil
+	case j != slices.IndexFunc(p.roles, func(r role) bool { return r != blank }):
+		return name == "" && p.id == j-1 && p.names[p.id] == "", nil
+	case name == "":
+		return true, nil
+	}
+	cells := sample()
+	counts := text.Counts(cells)
+	switch {
+	case counts && (strings.HasSuffix(name, "id") || slices.Contains([]string{"row", "no", "no.", "#", "idx", "index"}, name)):
+		return true, nil
+	case p.id >= 0:
+		return false, nil
+	case isText || name == "index" || strings.HasSuffix(name, "_id") || l.labelsOnly && len(p.roles) == 2 && !strings.Contains(strings.Join(cells, ""), "."):
+		return text.Distinct(cells), nil
+	case !counts || len(cells) < countingRows || len(p.roles) == 1 || l.labelsOnly:
+	case p.names == nil || p.names[j] == "X":
+		return false, &Error{Column: p.show(j), Err: fmt.Errorf("the column is ambiguous, since it counts the rows; give --id-column %s if it is an index, or --id-column none if it is a feature", p.name(j))}
+	case l.first == nil:
+		l.Warnings = append(l.Warnings, fmt.Sprintf("column %s counts the rows and is used as a feature; if it is an index, give --id-column %s", p.show(j), p.name(j)))
+	}
+	return false, nil
+}

@@ -1,0 +1,169 @@
+package parquet
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/ascfast/ascfast/dataio/internal/column"
+)
+
+// Format is Parquet, as a dataio.Columnar.
+type Format struct{}
+
+type reader struct {
+	file   *parquet.File
+	fields []column.Field
+	// leaves has the stored column of each field, or nil for a nested field that has several.
+	leaves    []*leaf
+	groups    []int
+	scratches sync.Pool
+}
+
+// errEnough ends a read early.
+var errEnough = errors.New("enough")
+
+// Open reads a file's schema.
+func (Format) Open(input io.ReaderAt, size int64) (_ column.Reader, err error) {
+	defer survive(&err)
+	file, err := parquet.OpenFile(input, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	r := &reader{file: file}
+	for _, group := range file.RowGroups() {
+		r.groups = append(r.groups, int(group.NumRows()))
+	}
+	index := indexColumns(file)
+	for i, top := range file.Root().Columns() {
+		field, stored := column.Field{Name: top.Name(), Index: slices.Contains(index, any(top.Name()))}, onlyLeaf(top)
+		r.leaves = append(r.leaves, stored)
+		if stored != nil && stored.MaxRepetitionLevel() <= 1 {
+			field.Type = stored.numbers
+		}
+		if field.Type.Size > 0 && stored.MaxRepetitionLevel() == 1 {
+			if field.Length, err = r.firstLength(i); err != nil {
+				return nil, err
+			}
+		}
+		r.fields = append(r.fields, field)
+	}
+	return r, nil
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("the Parquet file is truncated or damaged (%w); copy or save it again", err)
+}
+
+// survive, when deferred, reports a panic as the damage that caused it.
+func survive(err *error) {
+	if value := recover(); value != nil {
+		*err = damaged(fmt.Errorf("%v", value))
+	}
+}
+
+// indexColumns returns what pandas recorded of its index: names, for the columns that hold it.
+func indexColumns(file *parquet.File) []any {
+	var pandas struct {
+		IndexColumns []any `json:"index_columns"`
+	}
+	if text, ok := file.Lookup("pandas"); !ok || json.Unmarshal([]byte(text), &pandas) != nil {
+		return nil
+	}
+	return slices.DeleteFunc(pandas.IndexColumns, func(entry any) bool {
+		_, isName := entry.(string)
+		return !isName
+	})
+}
+
+func (r *reader) Fields() []column.Field { return r.fields }
+
+func (r *reader) Groups() []int { return r.groups }
+
+// pages hands each page of a field in one group to use.
+func (r *reader) pages(group, field int, use func(parquet.Page) error) (err error) {
+	defer survive(&err)
+	pages := r.file.RowGroups()[group].ColumnChunks()[r.leaves[field].Index()].Pages()
+	defer pages.Close()
+	for {
+		page, err := pages.ReadPage()
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return damaged(err)
+		}
+		err = use(page)
+		if parquet.Release(page); err != nil {
+			return err
+		}
+	}
+}
+
+// eachValue is the slow way through a page, which copes with every type and with nulls.
+func eachValue(page parquet.Page, use func(parquet.Value) error) error {
+	values, buffer := page.Values(), make([]parquet.Value, 256)
+	for {
+		n, err := values.ReadValues(buffer)
+		for _, value := range buffer[:n] {
+			if err := use(value); err != nil {
+				return err
+			}
+		}
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return damaged(err)
+		}
+	}
+}
+
+// firstLength returns the length of the first list that has a value.
+func (r *reader) firstLength(field int) (int, error) {
+	length, filled := 0, false
+	for group := 0; group < len(r.groups) && !filled; group++ {
+		err := r.pages(group, field, func(page parquet.Page) error {
+			return eachValue(page, func(value parquet.Value) error {
+				if value.RepetitionLevel() == 0 {
+					if filled {
+						return errEnough
+					}
+					length = 0
+				}
+				length, filled = length+1, filled || !value.IsNull()
+				return nil
+			})
+		})
+		if err != nil && err != errEnough {
+			return 0, err
+		}
+	}
+	return max(1, length), nil
+}
+
+func (r *reader) Texts(group, field int, emit func(*column.Texts) error) error {
+	stored := r.leaves[field]
+	if stored == nil || stored.MaxRepetitionLevel() > 0 {
+		return errors.New("the column is nested, so it holds neither ids nor classes; name another")
+	}
+	var (
+		texts column.Texts
+		cell  []byte
+	)
+	return r.pages(group, field, func(page parquet.Page) error {
+		texts.Reset()
+		err := eachValue(page, func(value parquet.Value) error {
+			cell = stored.appendText(cell[:0], value)
+			texts.Add(cell)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		return emit(&texts)
+	})
+}

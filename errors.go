@@ -13,6 +13,7 @@ type DataError = rows.Error
 // The causes of a [DataError], for errors.Is.
 var (
 	ErrNotFinite  = rows.ErrNotFinite
+	ErrNegative   = rows.ErrNegative
 	ErrZeroRow    = rows.ErrZeroRow
 	ErrBadWeight  = rows.ErrBadWeight
 	ErrEmpty      = errors.New("there are no rows")

@@ -69,11 +69,10 @@ func (r *run) checkRequest(data rows.Source, ks []int, stores []LabelStore) erro
 
 // fitRows picks the method. A method leaves its labels in the stores or in the results.
 func (r *run) fitRows(data rows.Source, ks []int, stores []LabelStore) ([]*Result, error) {
-	matrix, _ := rows.AsSparse(data)
 	switch {
 	case r.Affinity == NeighborGraph:
 		return r.fitNeighborGraph(data, ks)
-	case matrix != nil || r.Scale == TFIDF:
+	case r.worksOnNonzeros(data):
 		return r.fitSparse(data, ks, stores)
 	case r.Method != ASC:
 		return r.fitRival(data, ks, stores)
@@ -95,13 +94,17 @@ func (r *run) fitAnchors(data rows.Source, ks []int, stores []LabelStore, learn 
 		return nil, err
 	}
 	for i, result := range results {
-		var store LabelStore
-		if len(stores) > 0 {
-			store = stores[i]
-		}
-		if err := r.labelAll(result, t, data, store); err != nil {
+		if err := r.labelAll(result, t, data, storeOf(stores, i)); err != nil {
 			return nil, err
 		}
 	}
 	return results, nil
+}
+
+// storeOf returns the store of the i-th result, or nil if there are none.
+func storeOf(stores []LabelStore, i int) LabelStore {
+	if len(stores) == 0 {
+		return nil
+	}
+	return stores[i]
 }

@@ -12,9 +12,6 @@ import (
 // MaxDenseNodes is the largest side of a dense table of similarities, whose copy then takes 80 GB.
 const MaxDenseNodes = 100_000
 
-// ErrNegative is the cause of a [DataError] for a weight or a distance below zero.
-var ErrNegative = graph.ErrNegative
-
 // graphInput is a matrix that should be a graph.
 type graphInput interface {
 	// dims checks the matrix's form and returns its size.

@@ -63,6 +63,9 @@ func (r *run) settle(result *Result, t *training) (err error) {
 }
 
 func (r *run) labelSample(model *Model, t *training) ([]int32, error) {
+	if t.label != nil {
+		return t.label(model), nil
+	}
 	if dense, ok := model.mapper.(*assign.Dense); ok && t.near.Count >= dense.Neighbors {
 		return dense.LabelPoints(r.pool, r.simd, model.table, t.points, t.near)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/modelfile"
+	"github.com/ascfast/ascfast/internal/sparserows"
 )
 
 // The reasons that [Load] refuses a file, for errors.Is.
@@ -49,8 +50,8 @@ func decodeMapper(file *modelfile.File) (assign.Mapper, error) {
 	switch string(modelfile.Get[byte](file, "kind")) {
 	case assign.DenseKind:
 		return assign.DecodeDense(file)
-	case sparseKind:
-		return decodeSparse(file)
+	case sparserows.Kind:
+		return sparserows.Decode(file)
 	case nystromKind:
 		return decodeNystrom(file)
 	}

@@ -17,6 +17,8 @@ type training struct {
 	points kernel.Points
 	// near is the points' nearest anchors, where a method kept them for an assign.Dense.
 	near kernel.Neighbors
+	// label, if set, labels the sample from what the method kept of it.
+	label func(*Model) []int32
 	// count returns the size of each of a model's clusters in the whole data.
 	count func(*Model) ([]int, error)
 }
@@ -86,13 +88,16 @@ func (r *run) newTraining(drawn *sample.Sample, k int) (*training, error) {
 	return &training{Sample: drawn, frame: f, points: points}, nil
 }
 
+func (r *run) scaling() frame.Scaling {
+	return map[Scale]frame.Scaling{Standard: frame.Standard, MinMax: frame.MinMax}[r.Scale]
+}
+
 func (r *run) learnFrame(drawn *sample.Sample, k int) (*frame.Frame, error) {
 	if _, columns := drawn.Dims(); columns > MaxColumns {
 		err := fmt.Errorf("%w: there are %d columns, and dense rows may have %d; give the data as sparse rows", ErrTooLarge, columns, MaxColumns)
 		return nil, &DataError{Row: -1, Column: -1, Err: err}
 	}
-	scaling := map[Scale]frame.Scaling{Standard: frame.Standard, MinMax: frame.MinMax}[r.Scale]
-	f, err := frame.Learn(r.pool, drawn, frame.Options{Scaling: scaling, Cosine: r.Metric == Cosine, Weights: drawn.Weights})
+	f, err := frame.Learn(r.pool, drawn, frame.Options{Scaling: r.scaling(), Cosine: r.Metric == Cosine, Weights: drawn.Weights})
 	width := frame.Width(k)
 	if err != nil || !r.projects() || f.Columns() <= width {
 		return f, err

@@ -8,6 +8,7 @@ import (
 // The faults that a single row can have.
 var (
 	ErrNotFinite = errors.New("not a finite number")
+	ErrNegative  = errors.New("negative")
 	ErrZeroRow   = errors.New("the row is all zero, so it has no direction for the cosine metric; remove it or use the euclidean metric")
 	ErrBadWeight = errors.New("a weight must be finite and not negative")
 )

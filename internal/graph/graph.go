@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -10,9 +9,6 @@ import (
 	"github.com/ascfast/ascfast/rows"
 	"github.com/ascfast/ascfast/sparse"
 )
-
-// ErrNegative is the fault of an edge whose weight is below zero.
-var ErrNegative = errors.New("negative weight")
 
 // Graph is symmetric weights with no self-loops. Cutting or embedding it uses it up.
 type Graph struct {
@@ -33,6 +29,9 @@ type Graph struct {
 
 // Nodes returns the number of nodes.
 func (g *Graph) Nodes() int { return g.w.Rows }
+
+// Matrix returns the weights of a graph that [FromSparse] made.
+func (g *Graph) Matrix() *sparse.CSR[float64] { return &g.w }
 
 func (g *Graph) dense() bool { return g.everyNode != nil }
 
@@ -110,7 +109,7 @@ func usable(weight float64) bool { return weight >= 0 && weight <= math.MaxFloat
 func weightError(i, j int, weight float64) error {
 	cause := fmt.Errorf("%v is %w", weight, rows.ErrNotFinite)
 	if weight*0 == 0 {
-		cause = fmt.Errorf("%w %g: similarities must be zero or more; clip them at zero, or shift them", ErrNegative, weight)
+		cause = fmt.Errorf("the weight %g is %w; clip similarities at zero, or shift them", weight, rows.ErrNegative)
 	}
 	return &rows.Error{Row: i, Column: j, Err: cause}
 }

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/kmeans"
@@ -84,13 +86,17 @@ func (s *spectrum) byKMeans(o Options, points kernel.Points, k int) ([]int32, er
 	if err != nil {
 		return nil, err
 	}
+	meanCount := 1.0
+	if s.Counts != nil {
+		meanCount = floats.Sum(s.Counts) / float64(n)
+	}
 	var chosen []int32
 	var weights []float32
 	random, half := rand.New(rand.NewPCG(o.Solver.Seed, 0)), float64(max(leastSample, samplePerCluster*k))/2
 	for node := range int32(n) {
 		relative := leverage[node] * float64(n) / float64(points.Dim)
 		if chance := min(1, half*(1+relative)/float64(n)); random.Float64() < chance {
-			weight := max(s.count(node), leastCluster*relative)
+			weight := max(s.count(node)/meanCount, leastCluster*relative)
 			chosen, weights = append(chosen, node), append(weights, float32(weight/chance))
 		}
 	}

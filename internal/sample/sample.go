@@ -40,6 +40,14 @@ func (s *Sample) Dims() (n, columns int) {
 	return n, columns
 }
 
+// Position returns the row of the source that is row i of the sample.
+func (s *Sample) Position(i int) int {
+	if s.Whole() {
+		return i
+	}
+	return s.positions[i]
+}
+
 // Locate rewrites the row of an error from its place in the sample to its place in the source.
 func (s *Sample) Locate(err error) error {
 	if fault, ok := errors.AsType[*rows.Error](err); ok && fault.Row >= 0 && !s.Whole() {

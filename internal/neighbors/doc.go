@@ -1,0 +1,3 @@
+// Package neighbors finds the exact nearest neighbours of rows, dense or
+// sparse, and links them into a graph.
+package neighbors

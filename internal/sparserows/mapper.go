@@ -1,0 +1,107 @@
+package sparserows
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/neighbors"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/rows"
+	"github.com/ascfast/ascfast/sparse"
+)
+
+// Kind names [Mapper] in a model file.
+const Kind = "sparse"
+
+// Mapper writes a row as a mix of its nearest anchors, weighted by their rank.
+// Ranks serve better than distances, which hardly differ in so many dimensions.
+type Mapper struct {
+	frame   *Frame
+	anchors *sparse.CSR[float32]
+	index   *neighbors.Inverted
+	count   int
+}
+
+// NewMapper returns the mapper to the count nearest of the anchors, which are points of the frame.
+func NewMapper(pool *parallel.Pool, f *Frame, anchors *sparse.CSR[float32], count int) (*Mapper, error) {
+	index, err := f.Index(pool, anchors)
+	return &Mapper{f, anchors, index, count}, err
+}
+
+// Kind returns [Kind].
+func (m *Mapper) Kind() string { return Kind }
+
+// Columns returns the width of a row.
+func (m *Mapper) Columns() int { return m.frame.columns }
+
+// Anchors returns the number of anchors.
+func (m *Mapper) Anchors() int { return m.anchors.Rows }
+
+// BlockRows is a few milliseconds of work.
+func (m *Mapper) BlockRows() int { return 256 }
+
+// MapAnchors returns the rows of P of the anchors themselves, exactly as a worker would give them.
+func (m *Mapper) MapAnchors(pool *parallel.Pool, level kernel.SIMD, advance func(anchors int)) (*sparse.CSR[float32], error) {
+	near, err := neighbors.Sparse(pool, level, m.index, m.anchors, m.count, advance)
+	if err != nil {
+		return nil, err
+	}
+	p := &sparse.CSR[float32]{Columns: m.Anchors(), Offsets: []int64{0}}
+	for i := range near.Len() {
+		anchors, _ := near.At(i)
+		if end := slices.Index(anchors, neighbors.None); end >= 0 {
+			anchors = anchors[:end]
+		}
+		m.appendMix(p, anchors)
+	}
+	return p, nil
+}
+
+// appendMix adds a row to P whose weights fall evenly with rank, and sum to 1.
+func (m *Mapper) appendMix(p *sparse.CSR[float32], anchors []int32) {
+	found := len(anchors)
+	total := float32(found * (2*m.count - found + 1) / 2)
+	for rank := range anchors {
+		p.Values = append(p.Values, float32(m.count-rank)/total)
+	}
+	p.Rows, p.Indices, p.Offsets = p.Rows+1, append(p.Indices, anchors...), append(p.Offsets, int64(len(p.Values)))
+}
+
+// NewWorker returns a worker that takes sparse and dense rows alike.
+func (m *Mapper) NewWorker(level kernel.SIMD, _ *assign.Table) assign.Worker {
+	return &worker{Mapper: m, searcher: neighbors.Searcher{SIMD: level}, near: kernel.NewNeighbors(1, m.count)}
+}
+
+type worker struct {
+	*Mapper
+	reader   reader
+	point    point
+	searcher neighbors.Searcher
+	near     kernel.Neighbors
+	p        sparse.CSR[float32]
+	distance []float32
+}
+
+func (w *worker) Map(data rows.Source, first, count int) (*sparse.CSR[float32], []float32, error) {
+	w.p = sparse.CSR[float32]{Columns: w.Anchors(), Offsets: append(w.p.Offsets[:0], 0), Indices: w.p.Indices[:0], Values: w.p.Values[:0]}
+	w.distance = w.distance[:0]
+	err := w.reader.each(data, first, count, w.mapRow)
+	return &w.p, w.distance, err
+}
+
+func (w *worker) mapRow(i int, row []entry) error {
+	if err := w.frame.place(&w.point, i, row); err != nil {
+		return err
+	}
+	found := w.searcher.Search(w.near.Index, w.near.Distance, w.index, w.point.Query)
+	w.appendMix(&w.p, w.near.Index[:found])
+	// The anchors that were not found are at right angles to a row of length one.
+	sum := 2 * float64(w.count-found)
+	for _, squared := range w.near.Distance[:found] {
+		sum += float64(squared)
+	}
+	w.distance = append(w.distance, float32(w.frame.unit*math.Sqrt(sum/float64(w.count))))
+	return nil
+}

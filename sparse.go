@@ -1,0 +1,177 @@
+package ascfast
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/frame"
+	"github.com/ascfast/ascfast/internal/graph"
+	"github.com/ascfast/ascfast/internal/sparserows"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/rows"
+	"github.com/ascfast/ascfast/sparse"
+)
+
+const (
+	// Rows with up to narrowColumns columns, or a nonzero in every denseShare, are sparse only in how they are stored.
+	narrowColumns = 32
+	denseShare    = 8
+	// A row's cost grows with the anchors and their nonzeros, so both are bounded.
+	sparseAnchors      = 20_000
+	leastSparseAnchors = 2_000
+	maxAnchorNonzeros  = 1 << 22
+	// sparseNeighbors is the links of each anchor, where clusters are large enough for that many.
+	sparseNeighbors = 20
+)
+
+// worksOnNonzeros reports whether the rows are fitted as sparse ones.
+func (r *run) worksOnNonzeros(data rows.Source) bool {
+	matrix, _ := rows.AsSparse(data)
+	return r.Scale == TFIDF || matrix != nil && matrix.Columns > narrowColumns && len(matrix.Values)*denseShare < matrix.Rows*matrix.Columns
+}
+
+// fitSparse takes a sample of the rows as anchors, cuts their neighbour graph,
+// and labels each row by the vote of its nearest anchors. No projection to a
+// few dimensions keeps the neighbourhoods of text as well.
+func (r *run) fitSparse(data rows.Source, ks []int, stores []LabelStore) ([]*Result, error) {
+	opts, err := r.graphOptions(ks)
+	if err = cmp.Or(err, r.checkSparseMethod()); err != nil {
+		return nil, err
+	}
+	r.begin(StageRead, 0)
+	drawn, err := sparserows.Draw(r.pool, data, r.sparseSampleSize(data, r.largestK(ks)), r.Seed)
+	if err != nil {
+		return nil, err
+	}
+	mapper, anchors, err := r.learnSparseMapper(drawn, slices.Max(ks))
+	if err != nil {
+		return nil, err
+	}
+	r.begin(StageGraph, mapper.Anchors())
+	p, err := mapper.MapAnchors(r.pool, r.simd, r.advance)
+	if err != nil {
+		return nil, err
+	}
+	results, err := r.cutAnchors(p, anchors.Counts, ks, opts)
+	t := &training{Sample: drawn.Sample, label: func(m *Model) []int32 { return r.labelByAnchor(m.table, p, anchors.Of) }}
+	for i := 0; i < len(results) && err == nil; i++ {
+		results[i].Model = r.newModel(mapper, votingTable(results[i]))
+		results[i].Embedding = kernel.Points{}
+		err = r.labelAll(results[i], t, data, storeOf(stores, i))
+	}
+	return results, err
+}
+
+func (r *run) checkSparseMethod() error {
+	const problem = "cannot be %s for sparse rows or tfidf; leave it out"
+	if r.Method != ASC {
+		return &OptionError{"method", fmt.Sprintf(problem, r.Method)}
+	}
+	if r.Affinity != Learned {
+		return &OptionError{"affinity", fmt.Sprintf(problem, r.Affinity)}
+	}
+	return nil
+}
+
+func (r *run) sparseSampleSize(data rows.Source, k int) int {
+	if r.Anchors > 0 {
+		return r.Anchors
+	}
+	n, columns := data.Dims()
+	nonzeros := columns / denseShare
+	if matrix, _ := rows.AsSparse(data); matrix != nil {
+		nonzeros = len(matrix.Values) / n
+	}
+	size := min(sparseAnchors, maxAnchorNonzeros/max(nonzeros, 1))
+	size = min(max(size, leastSparseAnchors, 2*sparseNeighbors*k), MaxAnchors)
+	// Just past the bound, a second pass would cost more than the extra rows.
+	if n <= size+size/4 {
+		return n
+	}
+	return size
+}
+
+func (r *run) learnSparseMapper(drawn *sparserows.Sample, k int) (*sparserows.Mapper, sparserows.Anchors, error) {
+	r.begin(StageAnchors, 0)
+	f, points, err := r.sparsePoints(drawn)
+	if err != nil {
+		return nil, sparserows.Anchors{}, err
+	}
+	anchors := sparserows.Distinct(drawn, points, r.Seed)
+	m := anchors.Points.Rows
+	if k == AutoK {
+		k = 4
+	}
+	// A third of an even cluster leaves room for smaller ones.
+	links := min(cmp.Or(r.Neighbors, min(max(m/(3*k), 2), sparseNeighbors)), m-1)
+	s := &r.shared.Settings
+	s.Affinity, s.Sample, s.Anchors, s.Neighbors = Learned, points.Rows, m, links
+	mapper, err := sparserows.NewMapper(r.pool, f, anchors.Points, links+1)
+	return mapper, anchors, err
+}
+
+// sparsePoints learns the frame of some rows and places them in it.
+func (r *run) sparsePoints(drawn *sparserows.Sample) (*sparserows.Frame, *sparse.CSR[float32], error) {
+	opts := sparserows.Options{Scaling: r.scaling(), TFIDF: r.Scale == TFIDF, Cosine: r.Metric == Cosine}
+	if opts.Cosine && opts.Scaling != frame.Unscaled {
+		r.shared.Notes = append(r.shared.Notes, "columns were scaled but not shifted, which would fill in the zeros of sparse rows")
+	}
+	if opts == (sparserows.Options{}) && drawn.HoldsCounts() {
+		r.warnf("the values look like counts, whose euclidean distances mostly measure the length of a row; try --scale tfidf --metric cosine")
+	}
+	f := sparserows.Learn(drawn, opts)
+	points, err := f.Points(r.pool, drawn)
+	return f, points, err
+}
+
+// cutAnchors links each anchor to the others in its row of P, and cuts that graph.
+func (r *run) cutAnchors(p *sparse.CSR[float32], counts []float64, ks []int, opts graph.Options) ([]*Result, error) {
+	links := &sparse.CSR[float64]{Rows: p.Rows, Columns: p.Rows, Offsets: p.Offsets, Indices: p.Indices, Values: make([]float64, 0, len(p.Values))}
+	for i, count := range counts {
+		_, weights := p.Row(i)
+		for _, weight := range weights {
+			links.Values = append(links.Values, count*float64(weight))
+		}
+	}
+	g, err := graph.FromSparse(r.pool, links)
+	if err != nil {
+		return nil, err
+	}
+	g.Counts = counts
+	possible := make([]int, len(ks))
+	for i, k := range ks {
+		possible[i] = min(k, p.Rows)
+	}
+	results, err := r.cutGraph(g, possible, opts)
+	for i, result := range results {
+		if possible[i] < ks[i] {
+			result.warnf("only %d of the %d clusters could be formed, as too few rows are distinct", possible[i], ks[i])
+		}
+	}
+	return results, err
+}
+
+// votingTable gives each anchor one vote, for its own cluster. The largest
+// cluster comes first, since a row with no anchor in reach gets label 0.
+func votingTable(anchors *Result) *assign.Table {
+	largest := int32(slices.Index(anchors.Sizes, slices.Max(anchors.Sizes)))
+	columns := kernel.Sequence(anchors.K)
+	columns[0], columns[largest] = largest, 0
+	scores := kernel.NewPoints(len(anchors.Labels), anchors.K)
+	for anchor, label := range anchors.Labels {
+		scores.At(anchor)[columns[label]] = 1
+	}
+	return assign.NewTable(scores, anchors.Embedding)
+}
+
+// labelByAnchor labels rows that equal anchors, from the anchors' rows of P.
+func (r *run) labelByAnchor(table *assign.Table, p *sparse.CSR[float32], anchorOf []int32) []int32 {
+	labels, sums := make([]int32, len(anchorOf)), make([]float32, table.K())
+	for i, anchor := range anchorOf {
+		anchors, weights := p.Row(int(anchor))
+		labels[i] = table.Label(r.simd, sums, anchors, weights)
+	}
+	return labels
+}

@@ -154,9 +154,9 @@ func (c *clusterCall) fit(s *session, data *dataio.Dataset) (results []*ascfast.
 	}
 	switch {
 	case data.Graph != nil:
-		err = usagef("--graph is not built yet")
+		results, err = ascfast.FitGraphMany(s.ctx, data.Graph, c.ks, c.options)
 	case c.graph:
-		err = usagef("--graph is not built yet")
+		results, err = ascfast.FitSimilaritiesMany(s.ctx, data.Source, c.ks, c.options)
 	default:
 		c.options.ColumnNames = data.Columns
 		return ascfast.FitMany(s.ctx, features(data), c.ks, c.options, stores...)

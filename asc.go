@@ -15,7 +15,7 @@ const (
 	defaultNeighbors = 3
 	lloydSteps       = 3
 	// links is t, the number of anchors that each row ties together.
-	links = 5
+	links = 7
 )
 
 // learnASC is Algorithm 1 of the paper, with the anchor affinity learned from the rows.
@@ -32,13 +32,9 @@ func (r *run) learnASC(t *training, ks []int) ([]*Result, error) {
 		return nil, err
 	}
 
-	// 2. Their affinity W = ZᵀZ, and its eigenvectors U.
+	// 2. Their affinity W, learned from the rows that they share, and its eigenvectors U.
 	r.begin(StageGraph, 0)
-	z, err := set.Links(r.pool, r.simd, links)
-	if err != nil {
-		return nil, err
-	}
-	w, err := sparse.Gram(r.pool, z, t.Weights)
+	w, err := set.Affinity(r.pool, r.simd, t.Weights, links)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +43,7 @@ func (r *run) learnASC(t *training, ks []int) ([]*Result, error) {
 		return nil, err
 	}
 	r.begin(StageEigen, 0)
-	spectrum, err := cut.Solve(r.solver(), w, set.Anchors(), groups, slices.Max(ks), r.pairsFor(ks))
+	spectrum, err := cut.Solve(r.solver(), w, set.Anchors(), groups, slices.Max(ks), cut.PairsFor(maxK))
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +62,6 @@ func (r *run) learnASC(t *training, ks []int) ([]*Result, error) {
 	}
 	return results, nil
 }
-
-func (r *run) pairsFor(ks []int) int { return cut.PairsFor(r.largestK(ks)) }
 
 // selectAnchors chooses anchors for k clusters, and returns the mapper on them.
 // Of opts, only Steps, Exact and the least number of Neighbors are read.

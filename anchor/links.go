@@ -9,8 +9,8 @@ import (
 )
 
 // Links returns Z, which ties each point to its t nearest anchors with the
-// weights exp(-2 (d² - d₁²) / (dₜ² - d₁²)), scaled to sum to 1. ZᵀZ is the
-// learned affinity: it has no width to tune and ignores units.
+// weights exp(-3 (d² - d₁²) / (dₜ² - d₁²)), scaled to sum to 1. They have
+// no width to tune and ignore units.
 //
 // A link gets no weight where the point lies far outside the anchor's own
 // reach, so that a remote group is detached however few anchors it has.
@@ -39,7 +39,7 @@ func (s *Set) Links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 				}
 			}
 		}
-		level.Exp(z.Values[lo*t:hi*t], -2)
+		level.Exp(z.Values[lo*t:hi*t], -3)
 		for i := lo; i < hi; i++ {
 			index, distance := s.Near.At(i)
 			weights := z.Values[i*t:][:t]
@@ -66,7 +66,7 @@ func (s *Set) Links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 // from the data: some steps past the ninth decile, a step being that decile's
 // ratio to the median.
 func (s *Set) linkLimits(t int) []float32 {
-	const steps, least, probes = 4, 2, 512
+	const steps, least, most, probes = 3, 2, 25, 512
 	n, m := s.Near.Len(), s.Anchors().Len()
 	reach, members := make([]float32, m), make([]float32, m)
 	for i := range n {
@@ -90,7 +90,7 @@ func (s *Set) linkLimits(t int) []float32 {
 	if len(ratios) > 0 {
 		median, high := float64(kernel.Select(ratios, len(ratios)/2)), float64(kernel.Select(ratios, len(ratios)*9/10))
 		if wide := high * math.Pow(high/median, steps); wide > fence {
-			fence = min(wide, 25)
+			fence = min(wide, most)
 		}
 	}
 	for a := range reach {

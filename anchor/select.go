@@ -36,7 +36,7 @@ func (s *Set) Anchors() kernel.Points { return s.Index.Targets() }
 
 // Count returns the default number of anchors for n rows and k clusters.
 func Count(n, k int) int {
-	return min(n, max(min(n/2, int(12*math.Sqrt(float64(n))), 3000), 4*k, 50))
+	return min(n, max(min(int(12*math.Sqrt(float64(n))), 3000), 4*k))
 }
 
 const (
@@ -99,7 +99,7 @@ func partition(pool *parallel.Pool, points kernel.Points, weights []float32, opt
 }
 
 // fillCells runs k-means in every cell. Anchors are dealt out in doubling
-// rounds, to each cell by its inertia, as k-means++ over all points would.
+// rounds, to each cell by its need.
 func fillCells(pool *parallel.Pool, points kernel.Points, weights []float32, cells *kernel.Partition, opts Options) (kernel.Points, error) {
 	serial := pool.Serial()
 	runs := make([]*kmeans.Run, cells.Cells())
@@ -125,22 +125,26 @@ func fillCells(pool *parallel.Pool, points kernel.Points, weights []float32, cel
 // deal sets each run's number of centres for the next round, and reports whether any grew.
 func deal(quotas []int, runs []*kmeans.Run, count int) bool {
 	var held int
-	var inertia float64
+	var total float64
 	for _, run := range runs {
 		held += run.Centres().Len()
-		inertia += run.Inertia()
+		total += need(run)
 	}
-	if held >= count || inertia == 0 {
+	if held >= count || total == 0 {
 		return false
 	}
 	var sum float64
 	dealt, round := 0, float64(min(held, count-held))
 	for i, run := range runs {
-		sum += run.Inertia()
-		share := int(round*(sum/inertia)+0.5) - dealt
+		sum += need(run)
+		share := int(round*(sum/total)+0.5) - dealt
 		dealt += share
-		// One outlier can hold all the inertia, and needs but one anchor.
+		// One outlier can make all the need, and one anchor meets it.
 		quotas[i] = run.Centres().Len() + min(share, 3*run.Centres().Len())
 	}
 	return true
 }
+
+// need is the sum of a cell's distances, roughly. Their squares, which k-means++
+// goes by, spend anchors on noise and leave dense classes too few to be told apart.
+func need(run *kmeans.Run) float64 { return math.Sqrt(float64(len(run.Labels())) * run.Inertia()) }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"
 )
 
@@ -68,54 +67,15 @@ func (g Groups) real(least int) (real, stray []int32) {
 	return real, stray
 }
 
-// joinGroups merges the nearest groups of points, by single linkage, until k are left.
-func joinGroups(pool *parallel.Pool, level kernel.SIMD, points kernel.Points, groups Groups, k int) ([]int32, error) {
-	members := make([][]int32, len(groups.Sizes))
-	for i, group := range groups.Of {
-		members[group] = append(members[group], int32(i))
-	}
-	// Prim's algorithm: each group in turn hangs on the nearest of those before it.
-	type edge struct {
-		group, parent int32
-		length        float32
-	}
-	panels := kernel.NewPanels(level, points, kernel.Sequence(points.Len()))
-	distance, nearest := slices.Repeat([]float32{float32(math.Inf(1))}, panels.Len()), make([]int32, panels.Len())
-	joined := make([]bool, len(members))
-	tree := []edge{{length: float32(math.Inf(1))}}
-	for len(tree) < len(members) && len(members) > k {
-		last := tree[len(tree)-1].group
-		joined[last] = true
-		if err := pool.Blocks(panels.Len(), 512, func(_, lo, hi int) {
-			panels.Improve(distance, nearest, lo, hi, points, members[last])
-		}); err != nil {
-			return nil, err
+// pick returns the groups of the listed anchors, numbered anew.
+func (g Groups) pick(anchors []int32) Groups {
+	picked, number := Groups{Of: make([]int32, len(anchors))}, slices.Repeat([]int32{-1}, len(g.Sizes))
+	for i, anchor := range anchors {
+		group := g.Of[anchor]
+		if number[group] < 0 {
+			number[group], picked.Sizes = int32(len(picked.Sizes)), append(picked.Sizes, g.Sizes[group])
 		}
-		next := edge{group: -1}
-		for i, group := range groups.Of {
-			if !joined[group] && (next.group < 0 || distance[i] < next.length) {
-				next = edge{group, groups.Of[nearest[i]], distance[i]}
-			}
-		}
-		tree = append(tree, next)
+		picked.Of[i] = number[group]
 	}
-	cluster := kernel.Sequence(len(members))
-	if len(members) > k {
-		longest := slices.Clone(tree)
-		slices.SortStableFunc(longest, func(a, b edge) int { return cmp.Compare(b.length, a.length) })
-		cluster = slices.Repeat([]int32{-1}, len(members))
-		for c, e := range longest[:k] {
-			cluster[e.group] = int32(c)
-		}
-		for _, e := range tree {
-			if cluster[e.group] < 0 {
-				cluster[e.group] = cluster[e.parent]
-			}
-		}
-	}
-	labels := make([]int32, points.Len())
-	for i, group := range groups.Of {
-		labels[i] = cluster[group]
-	}
-	return labels, nil
+	return picked
 }

@@ -1,6 +1,7 @@
 package cut
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -16,6 +17,7 @@ type Spectrum struct {
 
 	solver  eigen.Solver
 	w       *sparse.CSR[float64]
+	degree  []float64
 	anchors kernel.Points
 	groups  Groups
 	// node is each anchor's row of w. A fragment's anchors borrow the nearest one.
@@ -23,14 +25,14 @@ type Spectrum struct {
 }
 
 // PairsFor returns the number of eigenpairs that k clusters are read from.
-func PairsFor(k int) int { return k + min(k, 32) + 2 }
+func PairsFor(k int) int { return k + min(k/2, 32) + 4 }
 
-// Solve returns count eigenpairs of the graph w between anchors, for at most maxK clusters.
-func Solve(solver eigen.Solver, w *sparse.CSR[float64], anchors kernel.Points, groups Groups, maxK, count int) (*Spectrum, error) {
+// Solve returns count eigenpairs of the graph w between anchors. Fragments are
+// kept only as far as it takes to leave leastNodes anchors.
+func Solve(solver eigen.Solver, w *sparse.CSR[float64], anchors kernel.Points, groups Groups, leastNodes, count int) (*Spectrum, error) {
 	s := &Spectrum{solver: solver, w: w, anchors: anchors, groups: groups, node: kernel.Sequence(w.Rows)}
-	if real, stray := groups.real(maxK); len(stray) > 0 {
-		s.w, s.anchors = sparse.Submatrix(w, real), anchors.Pick(real)
-		s.groups = FindGroups(s.w, make([]float64, len(real)))
+	if real, stray := groups.real(leastNodes); len(stray) > 0 {
+		s.w, s.anchors, s.groups = sparse.Submatrix(w, real), anchors.Pick(real), groups.pick(real)
 		near, err := kernel.Nearest(solver.Pool, solver.SIMD, anchors.Pick(stray), s.anchors, 1)
 		if err != nil {
 			return nil, err
@@ -42,12 +44,21 @@ func Solve(solver eigen.Solver, w *sparse.CSR[float64], anchors kernel.Points, g
 			s.node[anchor] = near.Index[i]
 		}
 	}
+	s.degree = make([]float64, s.w.Rows)
+	for i := range s.degree {
+		_, row := s.w.Row(i)
+		for _, x := range row {
+			s.degree[i] += x
+		}
+	}
 	var err error
 	s.Pairs, err = solver.Laplacian(s.w, nil, count, nil)
 	return s, err
 }
 
-// Cluster returns each anchor's score for each of k clusters, or for fewer if there are fewer anchors.
+// Cluster returns each anchor's score for each of k clusters, or for fewer if
+// there are fewer anchors. Half of the score goes to the anchor's own cluster,
+// and half follows its links.
 func (s *Spectrum) Cluster(k int, opts kmeans.Options) (kernel.Points, error) {
 	k = min(k, s.w.Rows)
 	labels, err := s.labels(k, opts)
@@ -56,12 +67,24 @@ func (s *Spectrum) Cluster(k int, opts kmeans.Options) (kernel.Points, error) {
 	}
 	scores := kernel.NewPoints(len(s.node), k)
 	for anchor, node := range s.node {
-		scores.At(anchor)[labels[node]] = 1
+		row, gain := scores.At(anchor), 0.5/s.degree[node]
+		row[labels[node]] = 0.5
+		others, weights := s.w.Row(int(node))
+		for at, other := range others {
+			row[labels[other]] += float32(weights[at] * gain)
+		}
 	}
 	return scores, nil
 }
 
+// labels weighs two readings of the spectrum by their normalised cuts.
+//
+// The first is k-means on all eigenvectors, damped as by a random walk. It
+// suits round or overlapping classes. The second cuts the graph into as many
+// pieces as it has eigenvectors, and merges those. It follows long, unequal
+// shapes to their necks, but in noise it finds scraps, so it must win clearly.
 func (s *Spectrum) labels(k int, opts kmeans.Options) ([]int32, error) {
+	const clearly = 2
 	switch {
 	case k == 1:
 		return make([]int32, s.w.Rows), nil
@@ -70,26 +93,54 @@ func (s *Spectrum) labels(k int, opts kmeans.Options) ([]int32, error) {
 	case k <= len(s.groups.Sizes):
 		return joinGroups(s.solver.Pool, s.solver.SIMD, s.anchors, s.groups, k)
 	}
-	weights := make([]float64, min(PairsFor(k), s.Count))
-	for j := range weights {
-		weights[j] = math.Exp(-s.Values[j] / max(s.Values[k], 1e-9))
+	count := min(PairsFor(k), s.Count)
+	if opts.Restarts == 0 {
+		opts.Restarts = min(max(restartBudget/s.w.Rows/count/k, 1), 4)
 	}
-	degrees := make([]float32, s.w.Rows)
-	for i := range degrees {
-		_, row := s.w.Row(i)
-		for _, x := range row {
-			degrees[i] += float32(x)
-		}
+	damping := make([]float64, count)
+	for j := range damping {
+		damping[j] = math.Exp(-s.Values[j] / max(s.Values[k], 1e-12))
 	}
-	result, err := kmeans.Cluster(s.solver.Pool, UnitRows(s.Vectors, s.Count, weights), degrees, k, opts)
-	return result.Labels, err
+	direct, err := s.bestPartition(damping, k, k, opts)
+	if err != nil {
+		return nil, err
+	}
+	opts.Restarts = (opts.Restarts + 1) / 2
+	merged, err := s.bestPartition(slices.Repeat([]float64{1}, count), count, k, opts)
+	if err != nil {
+		return nil, err
+	}
+	if len(direct.volume) < k || clearly*merged.cut() < direct.cut() {
+		return merged.label, nil
+	}
+	return direct.label, nil
 }
 
-// Embedding returns U: each anchor's entries of the first k eigenvectors, scaled to a mean square of 1 over the rows.
+// restartBudget is the multiply-adds of one k-means step, summed over restarts, that the default allows.
+const restartBudget = 16 << 20
+
+// bestPartition runs k-means for the given number of pieces on the weighted
+// eigenvectors, merges each run down to k, and returns the lowest cut.
+func (s *Spectrum) bestPartition(weights []float64, pieces, k int, opts kmeans.Options) (*partition, error) {
+	runs, err := kmeans.Restarts(s.solver.Pool, UnitRows(s.Vectors, s.Count, weights), nil, pieces, opts)
+	if err != nil {
+		return nil, err
+	}
+	partitions := make([]*partition, len(runs))
+	if err := s.solver.Pool.For(len(runs), func(_, i int) {
+		partitions[i] = newPartition(s.w, s.degree, runs[i].Labels, s.groups.Of)
+		partitions[i].mergeDown(k)
+	}); err != nil {
+		return nil, err
+	}
+	return slices.MinFunc(partitions, func(a, b *partition) int { return cmp.Compare(a.cut(), b.cut()) }), nil
+}
+
+// Embedding returns U: each anchor's entries of the first k eigenvectors, scaled to a mean square of 1.
 func (s *Spectrum) Embedding(k int) kernel.Points {
 	var volume float64
-	for x := range slices.Values(s.w.Values) {
-		volume += x
+	for _, degree := range s.degree {
+		volume += degree
 	}
 	u, gain := kernel.NewPoints(len(s.node), min(k, s.Count)), math.Sqrt(volume)
 	for anchor, node := range s.node {

@@ -20,8 +20,6 @@ type Frame struct {
 	shift []float32
 	// basis is columns × width, or nil. Its last column is zero, and leaves room for the residual.
 	basis []float32
-	// usualResidual is the distance from the basis that rows may have unnoticed.
-	usualResidual float32
 	// Unit is the length, in the units left after scaling, of a step of 1 between points.
 	Unit float64
 }
@@ -160,7 +158,7 @@ func (f *Frame) rescale(dst []float32, row rows.Block) (squared float32) {
 	return squared
 }
 
-// project keeps, as the last coordinate, any unusual distance from the basis.
+// project keeps, as the last coordinate, the distance from the basis.
 // Without it a rare group that the components miss would land among the rest.
 func (f *Frame) project(dst, wide kernel.Points, s *Scratch) {
 	s.norm, s.kept = kernel.Resize(s.norm, dst.Len()), kernel.Resize(s.kept, dst.Len())
@@ -168,10 +166,6 @@ func (f *Frame) project(dst, wide kernel.Points, s *Scratch) {
 	s.SIMD.SquaredNorms(s.norm, wide.Values, f.columns)
 	s.SIMD.SquaredNorms(s.kept, dst.Values, dst.Dim)
 	for i, squared := range s.norm {
-		residual := float32(math.Sqrt(float64(max(squared-s.kept[i], 0))))
-		dst.Values[(i+1)*dst.Dim-1] = min(max(residual-f.usualResidual, 0), farthest)
+		dst.Values[(i+1)*dst.Dim-1] = float32(math.Sqrt(float64(max(squared-s.kept[i], 0))))
 	}
 }
-
-// farthest keeps squared distances finite.
-const farthest = 1e15

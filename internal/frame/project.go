@@ -39,17 +39,6 @@ func (f *Frame) Project(solver eigen.Solver, pilot kernel.Points, width int) err
 			f.basis[j*width+c] = float32(x)
 		}
 	}
-	probes := pilot.Slice(0, 0)
-	for i := 0; i < pilot.Len(); i += 1 + pilot.Len()/256 {
-		probes.Values = append(probes.Values, pilot.At(i)...)
-	}
-	projected, residuals := kernel.NewPoints(probes.Len(), width), make([]float32, probes.Len())
-	f.project(projected, probes, &Scratch{SIMD: level})
-	for i := range residuals {
-		residuals[i] = projected.At(i)[width-1]
-	}
-	median, high := kernel.Select(residuals, len(residuals)/2), kernel.Select(residuals, len(residuals)*9/10)
-	f.usualResidual = high + 2*(high-median)
 	return nil
 }
 

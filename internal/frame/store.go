@@ -11,7 +11,6 @@ func (f *Frame) Encode(file *modelfile.File) {
 	modelfile.Put(file, "gain", f.gain[:f.columns])
 	modelfile.Put(file, "shift", f.shift)
 	modelfile.Put(file, "basis", f.basis)
-	modelfile.Put(file, "residual", []float32{f.usualResidual})
 	modelfile.Put(file, "unit", []float64{f.Unit})
 }
 
@@ -19,11 +18,7 @@ func (f *Frame) Encode(file *modelfile.File) {
 func Decode(file *modelfile.File) (*Frame, error) {
 	centre, gain := modelfile.Get[float64](file, "centre"), modelfile.Get[float64](file, "gain")
 	shift, basis := modelfile.Get[float32](file, "shift"), modelfile.Get[float32](file, "basis")
-	f := &Frame{
-		columns:       len(centre),
-		usualResidual: modelfile.GetOne[float32](file, "residual"),
-		Unit:          modelfile.GetOne[float64](file, "unit"),
-	}
+	f := &Frame{columns: len(centre), Unit: modelfile.GetOne[float64](file, "unit")}
 	if !file.Require(f.columns > 0 && len(gain) == f.columns, "gain") ||
 		!file.Require(len(shift) == 0 || len(shift) == f.columns, "shift") ||
 		!file.Require(len(basis)%(f.columns*kernel.Lanes) == 0, "basis") {

@@ -1,0 +1,122 @@
+package ascfast_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/ascfast/ascfast"
+	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/rows"
+)
+
+func TestUnitsAndOffsetsDoNotChangeTheLabels(t *testing.T) {
+	for _, columns := range []int{2, 50} {
+		data := tableOf(synth.Blobs(800, columns, 1, 1))
+		want := mustFit(t, data.source(), 4, ascfast.Options{}).Labels
+		for _, change := range [][2]float64{{1e-300, 0}, {1e-6, 0}, {3, 0}, {1e300, 0}, {1, 1e5}} {
+			moved := data.mapped(func(_ int, x float64) float64 { return x*change[0] + change[1] })
+			matchesClasses(t, want, mustFit(t, moved.source(), 4, ascfast.Options{}).Labels)
+		}
+	}
+	findsClasses(t, tableOf(synth.Moons(800, 1)).mapped(func(_ int, x float64) float64 { return x + 1e12 }), ascfast.Options{})
+}
+
+func TestAwkwardTables(t *testing.T) {
+	blobs, moons := tableOf(synth.Blobs(600, 3, 3, 1)), tableOf(synth.Moons(500, 1))
+	constant := table{columns: 40, classes: blobs.classes}
+	for i := range blobs.classes {
+		constant.values = slices.Concat(constant.values, blobs.row(i), slices.Repeat([]float64{7}, 37))
+	}
+	for name, data := range map[string]table{
+		"repeated rows":    {2, slices.Repeat(moons.values, 15), slices.Repeat(moons.classes, 15)},
+		"rows twice":       {2, slices.Repeat(moons.values, 2), slices.Repeat(moons.classes, 2)},
+		"mostly one row":   blobs.withGroup(0, 50_000, -100, 0, 3),
+		"whole numbers":    blobs.mapped(func(_ int, x float64) float64 { return float64(int(x + 1000)) }),
+		"constant columns": constant,
+		"one column":       tableOf(synth.Blobs(500, 1, 3, 1)),
+		"very wide":        tableOf(synth.Blobs(30, 5000, 1, 1)).withGroup(0, 20, 2, 1, 1),
+		"one row":          {2, []float64{1, 2}, []int32{0}},
+		"two rows":         {2, []float64{0, 1, 5, 2}, []int32{0, 1}},
+		"four rows":        {1, []float64{0, 1, 20, 21}, []int32{0, 0, 1, 1}},
+		"nine rows":        {1, []float64{0, 1, 2, 20, 21, 22, 50, 51, 52}, []int32{0, 0, 0, 1, 1, 1, 2, 2, 2}},
+	} {
+		t.Run(name, func(t *testing.T) { findsClasses(t, data, ascfast.Options{}) })
+	}
+}
+
+func TestOutliersTakeNoCluster(t *testing.T) {
+	for name, data := range map[string]*synth.Data{
+		"moons": synth.Moons(1000, 1), "large moons": synth.Moons(140_000, 1), "wide": synth.Blobs(2000, 64, 4, 1),
+	} {
+		for _, far := range []float64{300, -99999, 1e30, 1e300} {
+			t.Run(fmt.Sprint(name, far), func(t *testing.T) {
+				findsClasses(t, tableOf(data).withGroup(0, 1, far, 0, -1).withGroup(500, 4, -far, 1, -1), ascfast.Options{})
+			})
+		}
+	}
+}
+
+func TestARareGroupIsFoundWhereverItSits(t *testing.T) {
+	const n = 400_000
+	moons := tableOf(synth.Moons(n, 1))
+	for _, at := range []int{0, n / 3, n} {
+		findsClasses(t, moons.withGroup(at, 100, 4, 0.05, 2), ascfast.Options{})
+	}
+	// Forty rows are the limit here, and a sample of one row in four cannot tell these apart.
+	findsClasses(t, moons.withGroup(0, 44, 9, 0.01, 2).withGroup(n, 36, -9, 0.01, -1), ascfast.Options{})
+	findsClasses(t, tableOf(synth.Sheets(30_000, 100, 4, 1)).withGroup(0, 15, 1, 0.05, 4), ascfast.Options{})
+}
+
+func TestARareGroupKeepsItsClusterWhenOthersMustBeCut(t *testing.T) {
+	data := tableOf(synth.Blobs(60_000, 4, 1, 1)).withGroup(0, 20, 30, 1, 1)
+	for k := 2; k < 8; k++ {
+		result := mustFit(t, data.source(), k, ascfast.Options{})
+		if size := result.Sizes[result.Labels[0]]; size != 20 {
+			t.Errorf("k = %d: the rare group is in a cluster of %d", k, size)
+		}
+	}
+}
+
+func TestNoGroupIsSplitWhileGroupsOutnumberClusters(t *testing.T) {
+	data := synth.Blobs(5000, 3, 40, 1)
+	result := mustFit(t, data, 7, ascfast.Options{})
+	pairs := map[[2]int32]bool{}
+	for i, label := range result.Labels {
+		pairs[[2]int32{data.Class(i), label}] = true
+	}
+	if len(pairs) != 40 || result.K != 7 {
+		t.Errorf("40 groups lie in %d pieces in %d clusters", len(pairs), result.K)
+	}
+}
+
+func TestFewerDistinctRowsThanClustersIsAWarning(t *testing.T) {
+	for _, affinity := range []ascfast.Affinity{ascfast.Learned, ascfast.Gaussian} {
+		for distinct := 1; distinct <= 3; distinct++ {
+			values := slices.Repeat([]float64{1, 2, 5, 7, 0, 9}[:2*distinct], 400)
+			result := mustFit(t, rows.Float64(values, 2), 5, ascfast.Options{Affinity: affinity})
+			if result.K != distinct || len(result.Warnings) == 0 {
+				t.Errorf("%s, %d distinct rows: %d clusters, warnings %q", affinity, distinct, result.K, result.Warnings)
+			}
+		}
+	}
+}
+
+func TestAnySmallTableGivesAllTheClustersItCan(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for trial := range 400 {
+		n, columns := 1+random.IntN(1+trial/2), []int{1, 2, 3, 40}[random.IntN(4)]
+		data, distinct := table{columns: columns}, map[string]bool{}
+		for i := range n {
+			for range columns {
+				data.values = append(data.values, float64(random.IntN(1+trial%9)))
+			}
+			distinct[fmt.Sprint(data.row(i))] = true
+		}
+		k := 1 + random.IntN(n)
+		if got := mustFit(t, data.source(), k, ascfast.Options{Seed: uint64(trial)}).K; got != min(k, len(distinct)) {
+			t.Errorf("trial %d: %d clusters of %d, from %d distinct rows in %d columns", trial, got, k, len(distinct), columns)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/blas"
 
@@ -22,22 +23,32 @@ func randomMatrix(rows, columns int) linalg.Matrix[float32] {
 }
 
 // besideSgemm times a kernel and, if OpenBLAS is linked, the product a·b on one
-// thread. Both are credited with that product's operations.
+// thread. They take turns, so that a busy machine slows both, and both are
+// credited with the product's operations.
 func besideSgemm(bench *testing.B, name string, a, b linalg.Matrix[float32], kernel func(simd.Level)) {
-	run := func(by string, task func()) {
-		bench.Run(name+"/by="+by, func(bench *testing.B) {
-			for bench.Loop() {
-				task()
-			}
-			bench.ReportMetric(2*float64(a.Rows*a.Columns*b.Columns)*float64(bench.N)/float64(bench.Elapsed()), "GFLOP/s")
-		})
-	}
-	if engine := (linalg.Engine{}); engine.Backend.Native() {
+	bench.Run(name, func(bench *testing.B) {
+		var engine linalg.Engine
+		var ours, theirs time.Duration
 		product := linalg.NewMatrix[float32](a.Rows, b.Columns)
-		run("sgemm", func() { linalg.Gemm(engine, product, blas.NoTrans, a, b) })
-	}
-	level := simd.Best()
-	run(level.String(), func() { kernel(level) })
+		for bench.Loop() {
+			ours += timed(func() { kernel(simd.Best()) })
+			if engine.Backend.Native() {
+				theirs += timed(func() { linalg.Gemm(engine, product, blas.NoTrans, a, b) })
+			}
+		}
+		operations := 2 * float64(a.Rows) * float64(a.Columns*b.Columns) * float64(bench.N)
+		bench.ReportMetric(float64(ours)/float64(bench.N), "ns/op")
+		bench.ReportMetric(operations/float64(ours), "GFLOP/s")
+		if theirs > 0 {
+			bench.ReportMetric(operations/float64(theirs), "sgemm-GFLOP/s")
+		}
+	})
+}
+
+func timed(task func()) time.Duration {
+	start := time.Now()
+	task()
+	return time.Since(start)
 }
 
 // BenchmarkDense is a whole search for 3 of 1024 targets, packing included,

@@ -38,12 +38,15 @@ func (r *run) learnASC(t *training, ks []int) ([]*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.Graph.tuned() {
+		return r.cutAnchorsAsGraph(w, t.members(set), mapper, ks)
+	}
 	groups, err := r.findGroups(t, set, mapper, w)
 	if err != nil {
 		return nil, err
 	}
 	r.begin(StageEigen, 0)
-	spectrum, err := cut.Solve(r.solver(), w, set.Anchors(), groups, slices.Max(ks), cut.PairsFor(maxK))
+	spectrum, err := cut.Solve(r.solver(), w, set.Anchors(), groups, slices.Max(ks), maxK)
 	if err != nil {
 		return nil, err
 	}
@@ -82,18 +85,13 @@ func (r *run) selectAnchors(t *training, k int, opts anchor.Options) (*anchor.Se
 // findGroups finds the detached groups of the graph. Where the sample cannot
 // tell one from a fragment, a pass over all rows counts it.
 func (r *run) findGroups(t *training, set *anchor.Set, mapper assign.Mapper, w *sparse.CSR[float64]) (cut.Groups, error) {
-	stride := t.Population / float64(t.points.Len())
-	members := set.Members(t.Weights)
-	for i := range members {
-		members[i] *= stride
-	}
-	groups := cut.FindGroups(w, members)
+	groups := cut.FindGroups(w, t.members(set))
 	r.shared.Components = len(groups.Sizes)
-	doubtful := groups.Doubtful(stride)
+	doubtful := groups.Doubtful(t.stride())
 	if len(doubtful) == 0 || !t.Partial || t.Weights != nil {
 		return groups, nil
 	}
-	scores := kernel.NewPoints(len(members), 1+len(doubtful))
+	scores := kernel.NewPoints(w.Rows, 1+len(doubtful))
 	for anchor, group := range groups.Of {
 		scores.At(anchor)[1+slices.Index(doubtful, group)] = 1
 	}

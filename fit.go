@@ -62,6 +62,9 @@ func (r *run) checkRequest(data rows.Source, ks []int, stores []LabelStore) erro
 			return &OptionError{"anchors", fmt.Sprintf("must be at least k, which is %d, not %d", k, r.Anchors)}
 		}
 	}
+	if r.Graph.tuned() && (r.Method != ASC || r.Affinity == Gaussian) {
+		return &OptionError{"cut", "and the other options of a graph apply only to the method asc, and not to the gaussian affinity"}
+	}
 	r.shared.Rows, r.shared.Columns = n, columns
 	r.shared.Settings.Metric, r.shared.Settings.Scale = r.Metric, r.Scale
 	return nil

@@ -16,11 +16,12 @@ import (
 
 func TestShapesAreFoundOnEveryPath(t *testing.T) {
 	paths := map[string]ascfast.Options{
-		"default":   {},
-		"plain Go":  {Runtime: ascfast.Runtime{Backend: ascfast.PureGo, NoSIMD: true}},
-		"iterative": {Eigen: ascfast.Iterative},
-		"dsyevr":    {Eigen: ascfast.Dsyevr, Anchors: 250},
-		"s = 7":     {Neighbors: 7},
+		"default":    {},
+		"plain Go":   {Runtime: ascfast.Runtime{Backend: ascfast.PureGo, NoSIMD: true}},
+		"iterative":  {Eigen: ascfast.Iterative},
+		"dsyevr":     {Eigen: ascfast.Dsyevr, Anchors: 250},
+		"pivoted QR": {Graph: ascfast.GraphOptions{Assign: ascfast.PivotedQR}},
+		"s = 7":      {Neighbors: 7},
 	}
 	for shape, data := range map[string]*synth.Data{
 		"moons": synth.Moons(2000, 1), "rings": synth.Rings(3000, 3, 1), "spirals": synth.Spirals(3000, 2, 1),
@@ -93,6 +94,16 @@ func TestFitManyFillsAStoreForEachK(t *testing.T) {
 		matchesClasses(t, data.Classes(), right)
 		if slices.Max(few) != 1 || results[0].Labels != nil {
 			t.Errorf("n = %d: k = 2 gave labels up to %d", n, slices.Max(few))
+		}
+	}
+}
+
+func TestTracingKMeansDoesNotChangeTheLabels(t *testing.T) {
+	for _, k := range []int{3, 5} {
+		data, steps := synth.Blobs(900, 2, 3, 1), 0
+		traced := mustFit(t, data, k, ascfast.Options{Runtime: ascfast.Runtime{KMeansTrace: func(_, step int, _ float64) { steps += step }}})
+		if steps == 0 || !slices.Equal(traced.Labels, mustFit(t, data, k, ascfast.Options{}).Labels) {
+			t.Errorf("k = %d: other labels, or no step among %d", k, steps)
 		}
 	}
 }

@@ -41,7 +41,8 @@ type Options struct {
 	Seed     uint64
 	// ColumnNames, if given, are used in messages and kept in the model.
 	ColumnNames []string
-	// Graph applies to graphs, similarity matrices and NeighborGraph.
+	// Graph applies to graphs, similarity matrices and NeighborGraph. Setting any
+	// of it for rows has the learned graph of the anchors cut as a given graph is.
 	Graph GraphOptions
 	Runtime
 }

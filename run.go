@@ -118,7 +118,7 @@ func (r *run) solver() eigen.Solver {
 }
 
 func (r *run) kmeansOptions() kmeans.Options {
-	return kmeans.Options{SIMD: r.simd, Seed: r.Seed, Restarts: r.Restarts}
+	return kmeans.Options{SIMD: r.simd, Seed: r.Seed, Restarts: r.Restarts, Trace: r.KMeansTrace}
 }
 
 // record notes how an eigensolve went. mu is the Laplacian's eigenvalues, ascending.

@@ -11,6 +11,9 @@ type Runtime struct {
 	NoSIMD bool
 	// Progress, if set, is told how far each stage is. Calls never overlap.
 	Progress func(Progress)
+	// KMeansTrace, if set, is told the inertia of each k-means that forms
+	// clusters, after its seeding (step 0) and each Lloyd step. Calls never overlap.
+	KMeansTrace func(restart, step int, inertia float64)
 }
 
 // Backend is a library of dense linear algebra.

@@ -23,6 +23,18 @@ type training struct {
 	count func(*Model) ([]int, error)
 }
 
+// stride returns the number of rows that one of the sample stands for.
+func (t *training) stride() float64 { return t.Population / float64(t.points.Len()) }
+
+// members returns the number of rows that each anchor is nearest to.
+func (t *training) members(set *anchor.Set) []float64 {
+	members := set.Members(t.Weights)
+	for i := range members {
+		members[i] *= t.stride()
+	}
+	return members
+}
+
 const (
 	// sampleRows gives the smallest real group, one row in 10,000, ten rows of the sample.
 	sampleRows = 100_000

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
@@ -15,6 +16,8 @@ type Options struct {
 	Seed uint64
 	// Restarts is the number of runs. Zero picks from 1 to 10, fewer for large problems.
 	Restarts int
+	// Trace, if set, is told each run's inertia after seeding (step 0) and after each step. Calls never overlap.
+	Trace func(restart, step int, inertia float64)
 }
 
 // Result is the outcome of one run.
@@ -55,8 +58,17 @@ func Restarts(pool *parallel.Pool, points kernel.Points, weights []float32, k in
 	if opts.Restarts == 1 || opts.Restarts < pool.Threads() && points.Len() >= pool.Threads()*assignBlock {
 		outer, inner = inner, outer
 	}
+	var tracing sync.Mutex
 	err := outer.Try(opts.Restarts, func(_, restart int) error {
 		run := NewRun(data, opts.Seed, uint64(restart))
+		if opts.Trace != nil {
+			run.trace = func(step int) {
+				tracing.Lock()
+				defer tracing.Unlock()
+				run.accumulate()
+				opts.Trace(restart, step, run.Inertia())
+			}
+		}
 		if err := run.SeedGreedily(inner, k); err != nil {
 			return err
 		}

@@ -12,7 +12,8 @@ import (
 func (r *Run) Lloyd(pool *parallel.Pool, steps int) error {
 	means := newMeans(r.centres.Len(), r.centres.Dim)
 	counted := slices.Repeat([]int32{-1}, len(r.data.ids))
-	for range steps {
+	r.trace(0)
+	for step := range steps {
 		if !r.recount(means, counted) {
 			break
 		}
@@ -27,6 +28,7 @@ func (r *Run) Lloyd(pool *parallel.Pool, steps int) error {
 		if err := r.improve(pool, 0); err != nil {
 			return err
 		}
+		r.trace(step + 1)
 	}
 	r.accumulate()
 	return nil

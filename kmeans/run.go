@@ -43,6 +43,7 @@ type Run struct {
 	label    []int32
 	// cumulative is the running sum of weight × distance, which seeding draws from.
 	cumulative []float64
+	trace      func(step int)
 }
 
 // NewRun starts a run with one centre, drawn by weight. Seed and stream key its random numbers.
@@ -55,6 +56,7 @@ func NewRun(data *Data, seed, stream uint64) *Run {
 		distance:   slices.Repeat([]float32{1}, n),
 		label:      make([]int32, n),
 		cumulative: make([]float64, n),
+		trace:      func(int) {},
 	}
 	r.accumulate()
 	r.centres.Values = slices.Clone(data.at(r.draw()))

@@ -24,12 +24,12 @@ type Spectrum struct {
 	node []int32
 }
 
-// PairsFor returns the number of eigenpairs that k clusters are read from.
-func PairsFor(k int) int { return k + min(k/2, 32) + 4 }
+// pairsFor returns the number of eigenpairs that k clusters are read from.
+func pairsFor(k int) int { return k + min(k/2, 32) + 4 }
 
-// Solve returns count eigenpairs of the graph w between anchors. Fragments are
-// kept only as far as it takes to leave leastNodes anchors.
-func Solve(solver eigen.Solver, w *sparse.CSR[float64], anchors kernel.Points, groups Groups, leastNodes, count int) (*Spectrum, error) {
+// Solve returns the eigenpairs of the graph w between anchors that up to maxK
+// clusters need. Fragments are kept only as far as it takes to leave leastNodes anchors.
+func Solve(solver eigen.Solver, w *sparse.CSR[float64], anchors kernel.Points, groups Groups, leastNodes, maxK int) (*Spectrum, error) {
 	s := &Spectrum{solver: solver, w: w, anchors: anchors, groups: groups, node: kernel.Sequence(w.Rows)}
 	if real, stray := groups.real(leastNodes); len(stray) > 0 {
 		s.w, s.anchors, s.groups = sparse.Submatrix(w, real), anchors.Pick(real), groups.pick(real)
@@ -50,6 +50,11 @@ func Solve(solver eigen.Solver, w *sparse.CSR[float64], anchors kernel.Points, g
 		for _, x := range row {
 			s.degree[i] += x
 		}
+	}
+	count := pairsFor(maxK)
+	if groups := len(s.groups.Sizes); groups >= maxK && leastNodes == maxK {
+		// The groups are the clusters, and their eigenvectors need no solver.
+		count = maxK
 	}
 	var err error
 	s.Pairs, err = solver.Laplacian(s.w, nil, count, nil)
@@ -90,16 +95,16 @@ func (s *Spectrum) labels(k int, opts kmeans.Options) ([]int32, error) {
 		return make([]int32, s.w.Rows), nil
 	case k == s.w.Rows:
 		return kernel.Sequence(k), nil
-	case k <= len(s.groups.Sizes):
+	case k < len(s.groups.Sizes), k == len(s.groups.Sizes) && opts.Trace == nil:
 		return joinGroups(s.solver.Pool, s.solver.SIMD, s.anchors, s.groups, k)
 	}
-	count := min(PairsFor(k), s.Count)
+	count := min(pairsFor(k), s.Count)
 	if opts.Restarts == 0 {
 		opts.Restarts = min(max(restartBudget/s.w.Rows/count/k, 1), 4)
 	}
 	damping := make([]float64, count)
 	for j := range damping {
-		damping[j] = math.Exp(-s.Values[j] / max(s.Values[k], 1e-12))
+		damping[j] = math.Exp(-s.Values[j] / max(s.Values[min(k, count-1)], 1e-12))
 	}
 	direct, err := s.bestPartition(damping, k, k, opts)
 	if err != nil {

@@ -1,0 +1,37 @@
+package ascfast
+
+import (
+	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/graph"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/sparse"
+)
+
+// tuned reports whether any option differs from its default.
+func (o GraphOptions) tuned() bool {
+	return o.Cut != "" && o.Cut != NormalizedCut || o.Assign != "" && o.Assign != KMeans ||
+		o.Dimensions != 0 || o.Tolerance != 0 || o.Regularization != 0
+}
+
+// cutAnchorsAsGraph cuts the affinity w of anchors, which stand for the given numbers of rows, under the options of a graph.
+func (r *run) cutAnchorsAsGraph(w *sparse.CSR[float64], members []float64, mapper assign.Mapper, ks []int) ([]*Result, error) {
+	opts, err := r.graphOptions(ks)
+	if err != nil {
+		return nil, err
+	}
+	g, err := graph.FromSparse(r.pool, w)
+	if err != nil {
+		return nil, err
+	}
+	g.Counts = members
+	possible := make([]int, len(ks))
+	for i, k := range ks {
+		possible[i] = min(k, w.Rows)
+	}
+	results, err := r.cutGraph(g, possible, opts)
+	for i, result := range results {
+		result.Model = r.newModel(mapper, votingTable(result))
+		result.K, result.Embedding = max(result.K, ks[i]), kernel.Points{}
+	}
+	return results, err
+}

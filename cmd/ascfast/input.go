@@ -5,6 +5,7 @@ import (
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
+	"github.com/ascfast/ascfast/dataio/parquet"
 	"github.com/ascfast/ascfast/rows"
 )
 
@@ -29,7 +30,7 @@ func layoutFlags(f *flagSet, o *dataio.Options) {
 
 // readOptions completes the options from the flags with what every read needs.
 func (s *session) readOptions(o dataio.Options, threads int) dataio.Options {
-	o.Stdin, o.Threads = s.stdin, threads
+	o.Stdin, o.Threads, o.Parquet = s.stdin, threads, parquet.Format{}
 	s.progress.begin(ascfast.StageRead)
 	o.Progress = func(done, total int64) { s.progress.set(ascfast.StageRead, done, total) }
 	return o
@@ -49,5 +50,5 @@ func features(data *dataio.Dataset) rows.Source {
 }
 
 func writeOptions(columns []string, threads int) dataio.WriteOptions {
-	return dataio.WriteOptions{Columns: columns, Threads: threads}
+	return dataio.WriteOptions{Columns: columns, Threads: threads, Parquet: parquet.Format{}}
 }

@@ -5,11 +5,15 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/ascfast/ascfast/internal/heap"
+	"github.com/ascfast/ascfast/internal/linalg"
 )
 
 func main() {
 	s := newSession(context.Background())
-	tuneMemory()
+	heap.DelayCollection()
+	linalg.ClaimProcess()
 	stopOnSignal(s)
 	s.exit(dispatch(s, os.Args[1:]))
 }

@@ -3,68 +3,11 @@ package eigen
 import (
 	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/linalg"
 	"github.com/ascfast/ascfast/internal/simd"
-	"github.com/ascfast/ascfast/parallel"
 )
-
-// operator is a matrix A that is self-adjoint in some inner product.
-type operator[T linalg.Float] interface {
-	// step sets the rows [lo, hi) of dst to k.A·(Ax) + k.X·x + k.Z·z. dst may be z.
-	step(dst, x, z linalg.Matrix[T], k simd.Step[T], lo, hi int)
-	// entries returns the number of stored entries.
-	entries() int
-}
-
-// space is an operator with its inner product, and the means to work in it.
-type space[T linalg.Float] struct {
-	linalg.Engine
-	operator[T]
-	n int
-	// mass weighs the inner product.
-	mass []T
-}
-
-// plainSpace has the ordinary inner product.
-func plainSpace(e linalg.Engine, o operator[float64], n int) *space[float64] {
-	return &space[float64]{e, o, n, slices.Repeat([]float64{1}, n)}
-}
-
-// rowBlock is the number of rows in one task of a pass over a block.
-const rowBlock = 512
-
-// taskRows returns how many rows of a product with a block are worth a task.
-func (s *space[T]) taskRows(width int) int {
-	return min(max(24, (1<<18)/(width*(1+s.entries()/s.n))/24*24), 2048)
-}
-
-// sweep is step over all rows.
-func (s *space[T]) sweep(dst, x, z linalg.Matrix[T], k simd.Step[T]) error {
-	return s.Pool.Blocks(s.n, s.taskRows(x.Columns), func(_, lo, hi int) { s.step(dst, x, z, k, lo, hi) })
-}
-
-// apply sets dst to Ax.
-func (s *space[T]) apply(dst, x linalg.Matrix[T]) error {
-	return s.sweep(dst, x, x, simd.Step[T]{A: 1})
-}
-
-// randomize fills x with noise that favours no direction of the inner product.
-func (s *space[T]) randomize(x linalg.Matrix[T], seed uint64) error {
-	return s.Pool.Blocks(x.Rows, rowBlock, func(_, lo, hi int) {
-		random := rand.NewPCG(seed, uint64(lo))
-		for i := lo; i < hi; i++ {
-			size := T(0x1p-15 / math.Sqrt(float64(s.mass[i])))
-			for row := x.Row(i); len(row) >= 4; row = row[4:] {
-				bits := random.Uint64()
-				row[0], row[1] = size*T(int16(bits)), size*T(int16(bits>>16))
-				row[2], row[3] = size*T(int16(bits>>32)), size*T(int16(bits>>48))
-			}
-		}
-	})
-}
 
 // block is a set of vectors that an iteration improves.
 type block[T linalg.Float] struct {
@@ -79,6 +22,13 @@ type block[T linalg.Float] struct {
 func newBlock[T linalg.Float](s *space[T], width int, seed uint64) (*block[T], error) {
 	b := &block[T]{space: s, x: linalg.NewMatrix[T](s.n, width), spare: linalg.NewMatrix[T](s.n, width)}
 	return b, s.randomize(b.x, seed)
+}
+
+// result returns all the block's pairs.
+func (b *block[T]) result(solver string, residual, tolerance float64) *Pairs {
+	pairs := newPairs(solver, b.values, b.x)
+	pairs.Residual, pairs.Converged = residual, residual <= tolerance
+	return pairs
 }
 
 // rotate replaces the block by its product with a small matrix.
@@ -212,19 +162,4 @@ func (b *block[T]) residuals() ([]float64, error) {
 		lengths[j] = math.Sqrt(square)
 	}
 	return lengths, err
-}
-
-// columnSums adds up, in order, what add puts into width zeros for each run of at most rowBlock rows.
-func (s *space[T]) columnSums(width int, add func(sums []T, lo, hi int)) ([]float64, error) {
-	rows := min(s.taskRows(width), rowBlock)
-	// Tasks write their sums often, so each has cache lines of its own.
-	stride := width + 16
-	parts, total := make([]T, stride*parallel.BlockCount(s.n, rows)), make([]float64, width)
-	err := s.Pool.Blocks(s.n, rows, func(_, lo, hi int) { add(parts[lo/rows*stride:][:width], lo, hi) })
-	for ; len(parts) > 0; parts = parts[stride:] {
-		for j, v := range parts[:width] {
-			total[j] += float64(v)
-		}
-	}
-	return total, err
 }

@@ -2,35 +2,12 @@ package eigen
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ascfast/ascfast/internal/linalg"
 	"github.com/ascfast/ascfast/internal/simd"
 	"github.com/ascfast/ascfast/parallel"
 )
-
-// goal says when an iteration is done.
-type goal struct {
-	count     int
-	tolerance float64
-	// scales returns what each wanted pair's residual is measured against.
-	scales func(values []float64) []float64
-}
-
-// relative divides residuals by their scales, and returns the largest.
-func (g goal) relative(residuals, values []float64) (worst float64) {
-	for j, scale := range g.scales(values[:g.count]) {
-		residuals[j] /= scale
-		worst = max(worst, residuals[j])
-	}
-	return worst
-}
-
-// result returns the wanted pairs of the block.
-func (b *block[T]) result(solver string, g goal, residual float64) *Pairs {
-	pairs := newPairs(solver, b.values[:g.count], b.x)
-	pairs.Residual, pairs.Converged = residual, residual <= g.tolerance
-	return pairs
-}
 
 // filter is a Chebyshev polynomial that is 1 at lower and small from cut to upper.
 type filter struct{ lower, cut, upper float64 }
@@ -63,7 +40,10 @@ func recurrence[T linalg.Float](f filter, degree int) []simd.Step[T] {
 
 // chebyshev is subspace iteration with a polynomial filter (Zhou and Saad, 2007).
 type chebyshev struct {
-	goal
+	count     int
+	tolerance float64
+	// scale returns what the residual of pair j is measured against.
+	scale func(values []float64, j int) float64
 	// filter is the first one to apply. Its upper end may be a guess.
 	filter
 	// bound is above every eigenvalue.
@@ -98,7 +78,10 @@ func runChebyshev[T linalg.Float](b *block[T], c chebyshev) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		worst := c.relative(residuals, b.values)
+		for j := range c.count {
+			residuals[j] /= c.scale(b.values, j)
+		}
+		worst := slices.Max(residuals[:c.count])
 		// A sound filter lowers the Ritz values; one that ends too low draws in the top of the spectrum.
 		previous := highest
 		highest = b.values[len(b.values)-1]
@@ -120,10 +103,10 @@ func runChebyshev[T linalg.Float](b *block[T], c chebyshev) (float64, error) {
 // adapt moves the filter to the Ritz values.
 func (c *chebyshev) adapt(values []float64) {
 	c.lower = values[0]
-	last := values[c.count-1]
+	last, top := values[c.count-1], values[len(values)-1]
+	c.upper = max(c.upper, top+1e-9*(c.bound-c.lower))
 	// Equal eigenvalues may fill the block, and the cut must stay clear of the wanted ones.
-	c.cut = max(values[len(values)-1], last+max(0.05*(last-c.lower), leastGap*(c.upper-c.lower)))
-	c.upper = max(c.upper, c.cut+0.05*(c.cut-c.lower))
+	c.cut = max(top, last+max(0.05*min(last-c.lower, c.upper-last), leastGap*(c.upper-last)))
 }
 
 // degreeNeeded predicts the degree that brings every relative residual within the tolerance.
@@ -139,7 +122,7 @@ func (c *chebyshev) degreeNeeded(residuals, values []float64) float64 {
 
 // belowNoise reports whether the goal asks for a residual that rounding would hide.
 func (c *chebyshev) belowNoise(values []float64, roundoff float64) bool {
-	return c.tolerance*c.scales(values[:c.count])[c.count-1] < roundoff*(c.upper-c.lower)
+	return c.tolerance*c.scale(values, c.count-1) < roundoff*(c.upper-c.lower)
 }
 
 // cachedEntries is the size of operator that stays in a core's cache with a strip of the block.

@@ -3,12 +3,10 @@ package eigen
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/linalg"
-	"github.com/ascfast/ascfast/internal/simd"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"
 )
@@ -17,9 +15,9 @@ import (
 // A = M⁻¹(D + τI - W) / scale, whose eigenvalues lie in [0, 2], and masses
 // divided by unit.
 type graph struct {
-	w    *sparse.CSR[float64]
-	tau  float64
-	mass []float64
+	w *sparse.CSR[float64]
+	// ground is τ for each node.
+	ground, mass []float64
 	// links is each node's degree without its self-loop.
 	links []float64
 
@@ -35,32 +33,27 @@ type graph struct {
 	// column[i], if that is below nulls.
 	nulls  int
 	column []int32
+
+	// coarse is the graph of aggregates, once it is built. aggregate is each
+	// node's place in it, and members lists the nodes of each aggregate.
+	coarse    *graph
+	aggregate []int32
+	members   *sparse.CSR[float32]
 }
 
-// errOverflow means that a degree is past the range of float64.
-var errOverflow = errors.New("the sum of a node's weights overflows")
-
-func newGraph(pool *parallel.Pool, w *sparse.CSR[float64], mass []float64, tau float64) (*graph, error) {
-	g := &graph{w: w, tau: tau, mass: mass, links: make([]float64, w.Rows)}
+func newGraph(pool *parallel.Pool, w *sparse.CSR[float64], mass, ground []float64) (*graph, error) {
+	g := &graph{w: w, ground: ground, mass: mass, links: make([]float64, w.Rows)}
 	if mass == nil {
 		g.mass = make([]float64, w.Rows)
 	}
 	loops, squares := make([]float64, w.Rows), make([]float64, w.Rows)
-	err := pool.Try(parallel.BlockCount(w.Rows, rowBlock), func(_, task int) error {
-		for i := task * rowBlock; i < min((task+1)*rowBlock, w.Rows); i++ {
-			var err error
-			if g.links[i], loops[i], squares[i], err = sumRow(w, i); err != nil {
-				return err
-			}
-			degree := g.links[i] + loops[i] + tau
-			if degree > 0x1p990 {
-				return errOverflow
-			}
+	err := pool.Blocks(w.Rows, rowBlock, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			g.links[i], loops[i], squares[i] = sumRow(w, i)
 			if mass == nil {
-				g.mass[i] = cmp.Or(degree, 1)
+				g.mass[i] = cmp.Or(g.links[i]+loops[i]+ground[i], 1)
 			}
 		}
-		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -78,23 +71,20 @@ func newGraph(pool *parallel.Pool, w *sparse.CSR[float64], mass []float64, tau f
 
 // sumRow returns the weight of a node's links, that of its self-loop, and the
 // sum of the squares of the links' shares.
-func sumRow(w *sparse.CSR[float64], i int) (links, loop, squares float64, err error) {
+func sumRow(w *sparse.CSR[float64], i int) (links, loop, squares float64) {
 	columns, weights := w.Row(i)
 	for at, weight := range weights {
-		switch {
-		case weight < 0:
-			return 0, 0, 0, fmt.Errorf("the weight at row %d, column %d is %v; weights cannot be negative", i, columns[at], weight)
-		case int(columns[at]) == i:
+		if int(columns[at]) == i {
 			loop = weight
-		default:
+		} else {
 			links += weight
 			squares += weight * weight
 		}
 	}
 	if links > 1e-140 && links < 1e140 {
-		return links, loop, squares / (links * links), nil
+		return links, loop, squares / (links * links)
 	}
-	return links, loop, 1 / float64(max(1, len(weights))), nil
+	return links, loop, 1 / float64(max(1, len(weights)))
 }
 
 func (g *graph) gramLike(loops []float64) bool {
@@ -111,7 +101,7 @@ func (g *graph) measure(squares []float64) error {
 	least, most := slices.Min(g.mass), slices.Max(g.mass)
 	g.unit, g.contrast = math.Sqrt(least)*math.Sqrt(most), most/least
 	for i, mass := range g.mass {
-		g.scale = max(g.scale, (g.links[i]+g.tau)/mass)
+		g.scale = max(g.scale, (g.links[i]+g.ground[i])/mass)
 	}
 	if math.IsInf(g.scale, 0) {
 		return errors.New("the weights are so large beside the masses that the eigenvalues overflow; rescale either")
@@ -119,7 +109,7 @@ func (g *graph) measure(squares []float64) error {
 	g.scale = cmp.Or(g.scale, 1)
 	var mean, square float64
 	for i, mass := range g.mass {
-		links, diagonal := g.links[i]/mass/g.scale, (g.links[i]+g.tau)/mass/g.scale
+		links, diagonal := g.links[i]/mass/g.scale, (g.links[i]+g.ground[i])/mass/g.scale
 		mean += diagonal
 		square += diagonal*diagonal + links*links*squares[i]
 	}
@@ -170,42 +160,6 @@ func writeNulls[T linalg.Float](x linalg.Matrix[T], g *graph, unit float64) {
 	}
 }
 
-// graphOperator is a graph's operator in the precision T.
-type graphOperator[T linalg.Float] struct {
-	level simd.Level
-	simd.Graph[T]
-}
-
-func (o *graphOperator[T]) entries() int { return len(o.Indices) }
-
-func (o *graphOperator[T]) step(dst, x, z linalg.Matrix[T], k simd.Step[T], lo, hi int) {
-	simd.Diffuse(o.level, dst.Values, x.Values, z.Values, x.Columns, &o.Graph, k, lo, hi)
-}
-
-// graphSpace returns the graph's operator and inner product in the precision T.
-func graphSpace[T linalg.Float](e linalg.Engine, g *graph) (*space[T], error) {
-	n := g.w.Rows
-	o := &graphOperator[T]{e.SIMD, simd.Graph[T]{
-		Offsets: g.w.Offsets, Indices: g.w.Indices, Weights: make([]T, len(g.w.Values)), Ground: make([]T, n),
-	}}
-	mass := make([]T, n)
-	// Weights far below rounding would only breed subnormal numbers, which are slow.
-	negligible := math.Pow(roundoff[T](), 3)
-	err := e.Pool.Blocks(n, rowBlock, func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			mass[i], o.Ground[i] = T(g.mass[i]/g.unit), T(g.tau/g.mass[i]/g.scale)
-			columns, weights := g.w.Row(i)
-			shares, whole := o.Weights[o.Offsets[i]:][:len(weights)], g.mass[i]*g.scale
-			for at, weight := range weights {
-				if share := weight / whole; share > negligible && int(columns[at]) != i {
-					shares[at] = T(share)
-				}
-			}
-		}
-	})
-	return &space[T]{Engine: e, operator: o, n: n, mass: mass}, err
-}
-
 // symmetric writes the dense matrix M^½ A M^-½, with the null vectors moved
 // down to -1, where they cannot mix with those of tiny eigenvalues.
 func (g *graph) symmetric(a linalg.Matrix[float64]) {
@@ -224,7 +178,7 @@ func (g *graph) symmetric(a linalg.Matrix[float64]) {
 				a.Row(i)[j], a.Row(int(j))[i] = entry, entry
 			}
 		}
-		a.Row(i)[i] = (g.links[i] + g.tau) / g.mass[i] / g.scale
+		a.Row(i)[i] = (g.links[i] + g.ground[i]) / g.mass[i] / g.scale
 	}
 	for _, component := range members {
 		var total float64

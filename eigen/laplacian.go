@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
-	"github.com/ascfast/ascfast/internal/linalg"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"
 )
@@ -19,7 +19,8 @@ import (
 // one with the most members down. start, which may be nil, is the answer for a
 // similar graph on the same nodes. No argument is modified.
 //
-// Residual is relative to each μ, or to a thirtieth of the last if that is more.
+// The square of Residual estimates the relative error of each μ, or its error
+// beside a thirtieth of the last μ if that is the larger.
 func (s Solver) Laplacian(w *sparse.CSR[float64], mass []float64, count int, start *Pairs) (*Pairs, error) {
 	return s.solveGraph(w, mass, 0, count, start)
 }
@@ -42,34 +43,50 @@ func (s Solver) solveGraph(w *sparse.CSR[float64], mass []float64, tau float64, 
 	if err := checkGraph(w, mass, start); err != nil {
 		return nil, err
 	}
-	count = min(count, w.Rows)
-	g, err := newGraph(s.Pool, w, mass, tau)
-	if errors.Is(err, errOverflow) {
+	largest, err := largestWeight(w)
+	if err != nil {
+		return nil, err
+	}
+	if max(largest, tau) > 0x1p950 {
 		return s.solveShrunk(w, mass, tau, count, start)
 	}
+	count = min(count, w.Rows)
+	order, depth := localOrder(w)
+	if order != nil {
+		if w, err = permute(s.Pool, w, order); err != nil {
+			return nil, err
+		}
+		mass, start = pickRows(mass, 1, order), start.pick(order)
+	}
+	g, err := newGraph(s.Pool, w, mass, slices.Repeat([]float64{tau}, w.Rows))
 	if err != nil {
 		return nil, err
 	}
 	if tau == 0 {
 		g.findNulls(count)
 	}
-	switch {
-	case g.nulls == count:
-		pairs = newPairs("components", make([]float64, count), linalg.NewMatrix[float64](w.Rows, count))
-	case s.goesDense(w.Rows, count, sparseCrossover):
-		pairs, err = s.denseGraph(g, count)
-	default:
-		pairs, err = s.iterateGraph(g, count, start)
-	}
-	if err != nil {
+	if pairs, err = s.lowest(g, count, start, depth); err != nil {
 		return nil, err
 	}
+	pairs.truncate(count)
 	g.restore(pairs)
+	if order != nil {
+		pairs = pairs.pick(inverse(order))
+	}
 	return pairs, nil
 }
 
-// sparseCrossover is the order up to which the dense solver is the faster on a graph (BenchmarkCrossover).
-const sparseCrossover = 96
+func largestWeight(w *sparse.CSR[float64]) (largest float64, err error) {
+	for at, weight := range w.Values {
+		if weight > largest {
+			largest = weight
+		} else if weight < 0 {
+			row, _ := slices.BinarySearch(w.Offsets, int64(at)+1)
+			return 0, fmt.Errorf("the weight at row %d, column %d is %v; weights cannot be negative", row-1, w.Indices[at], weight)
+		}
+	}
+	return largest, nil
+}
 
 func checkGraph(w *sparse.CSR[float64], mass []float64, start *Pairs) error {
 	if err := w.Validate(); err != nil {
@@ -93,7 +110,7 @@ func checkGraph(w *sparse.CSR[float64], mass []float64, start *Pairs) error {
 	return nil
 }
 
-// solveShrunk solves a graph whose degrees overflow, in smaller units.
+// solveShrunk solves a graph whose degrees could overflow, in smaller units.
 func (s Solver) solveShrunk(w *sparse.CSR[float64], mass []float64, tau float64, count int, start *Pairs) (*Pairs, error) {
 	const factor = 0x1p-80
 	shrunk := *w
@@ -119,17 +136,6 @@ func scaleBy(values []float64, factor float64) {
 	}
 }
 
-func (s Solver) denseGraph(g *graph, count int) (*Pairs, error) {
-	pairs, err := s.dense(g.w.Rows, count, g.symmetric)
-	if err != nil {
-		return nil, err
-	}
-	for i, mass := range g.mass {
-		scaleBy(pairs.matrix().Row(i), math.Sqrt(g.unit)/math.Sqrt(mass))
-	}
-	return pairs, nil
-}
-
 // restore takes pairs from the solvers' units to the caller's.
 func (g *graph) restore(pairs *Pairs) {
 	for j, value := range pairs.Values {
@@ -138,57 +144,4 @@ func (g *graph) restore(pairs *Pairs) {
 	scaleBy(pairs.Vectors, 1/math.Sqrt(g.unit))
 	g.settleLightNodes(pairs)
 	writeNulls(pairs.matrix(), g, 1)
-}
-
-// tinyValue is the eigenvalue of A below which a residual need not follow it down.
-const tinyValue = 1e-9
-
-// goal returns the test of convergence for the graph's count lowest pairs.
-func (g *graph) goal(count int, tolerance float64) goal {
-	return goal{count, tolerance, func(values []float64) []float64 {
-		// τ lifts the whole spectrum, and what matters is the height above its foot.
-		foot := 0.99 * values[0]
-		least := (values[count-1] - foot) / 30
-		scales := make([]float64, count)
-		for j, value := range values {
-			// In a dense graph any vector at all has a residual of only the spread.
-			scales[j] = max(min(max(value-foot, least), g.spread), tinyValue, 1e-14/tolerance)
-		}
-		return scales
-	}}
-}
-
-// iterateGraph tries the block methods from the cheapest up, each starting from the last.
-func (s Solver) iterateGraph(g *graph, count int, start *Pairs) (*Pairs, error) {
-	if g.contrast < 1e20 {
-		pairs, err := filterGraph[float32](s, g, count, start, 2000)
-		if err != nil || pairs.Converged {
-			return pairs, err
-		}
-		start = pairs
-	}
-	pairs, err := filterGraph[float64](s, g, count, start, 20000)
-	if err == nil && !pairs.Converged && s.Method == Auto && g.w.Rows <= 4000 {
-		return s.denseGraph(g, count)
-	}
-	return pairs, err
-}
-
-func filterGraph[T linalg.Float](s Solver, g *graph, count int, start *Pairs, budget float64) (*Pairs, error) {
-	sp, err := graphSpace[T](s.engine(), g)
-	if err != nil {
-		return nil, err
-	}
-	b, err := newBlock(sp, blockWidth(count), s.Seed)
-	if err != nil {
-		return nil, err
-	}
-	b.fixed = g.nulls
-	writeNulls(b.x, g, g.unit)
-	c := chebyshev{goal: g.goal(count, s.Tolerance), filter: filter{0, g.upper / 4, g.upper}, bound: 2, budget: budget}
-	residual, err := runChebyshev(b, c)
-	if err != nil {
-		return nil, err
-	}
-	return b.result("chebyshev", c.goal, residual), nil
 }

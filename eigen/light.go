@@ -18,7 +18,7 @@ func (g *graph) settleLightNodes(pairs *Pairs) {
 	u, sum := pairs.matrix(), make([]float64, pairs.Count)
 	for _, i := range g.lightNodes() {
 		columns, weights := g.w.Row(i)
-		diagonal := g.links[i] + g.tau
+		diagonal := g.links[i] + g.ground[i]
 		clear(sum)
 		for at, j := range columns {
 			if int(j) == i {

@@ -34,10 +34,14 @@ const MaxDense = 20_000
 // The default tolerances.
 const (
 	// LaplacianTolerance is enough for clustering.
-	LaplacianTolerance = 0.05
+	LaplacianTolerance = 0.1
 	// TopTolerance is small because the top eigenvalues of an affinity often nearly tie.
 	TopTolerance = 1e-8
 )
+
+// leastResidual is the residual, beside the operator's norm, that meets any
+// tolerance, since rounding in float64 allows little less.
+const leastResidual = 1e-13
 
 // Solver holds the settings of eigensolves. Its zero value is usable, but set
 // SIMD to [kernel.BestSIMD] for speed. It may be used by several goroutines.
@@ -71,6 +75,16 @@ type Pairs struct {
 
 func (p *Pairs) matrix() linalg.Matrix[float64] {
 	return linalg.Wrap(len(p.Vectors)/max(p.Count, 1), p.Count, p.Vectors)
+}
+
+// truncate keeps the first count pairs.
+func (p *Pairs) truncate(count int) {
+	all := p.matrix()
+	kept := linalg.Wrap(all.Rows, count, p.Vectors)
+	if count < p.Count {
+		kept.CopyFrom(all.ColumnRange(0, count))
+	}
+	p.Count, p.Values, p.Vectors = count, p.Values[:count], kept.Values
 }
 
 // newPairs copies the first len(values) columns of vectors.

@@ -45,6 +45,7 @@ func (s Solver) Top(a []float64, n, count int) (pairs *Pairs, err error) {
 	if err != nil {
 		return nil, err
 	}
+	pairs.truncate(count)
 	scaleBy(pairs.Values, 1/o.gain)
 	return pairs, nil
 }
@@ -114,9 +115,8 @@ func (s Solver) iterateDense(o *denseOperator, count int) (*Pairs, error) {
 	size := cmp.Or(max(-lower, upper), 1)
 	upper = max(upper, lower+1e-6*size)
 	c := chebyshev{
-		goal: goal{count, s.Tolerance, func(values []float64) []float64 {
-			return slices.Repeat([]float64{size * max(1, 1e-14/s.Tolerance)}, len(values))
-		}},
+		count: count, tolerance: s.Tolerance,
+		scale:  func([]float64, int) float64 { return size * max(1, leastResidual/s.Tolerance) },
 		filter: filter{lower, (lower + upper) / 2, upper},
 		bound:  o.norm,
 		budget: 5000,
@@ -129,5 +129,5 @@ func (s Solver) iterateDense(o *denseOperator, count int) (*Pairs, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.result("chebyshev", c.goal, residual), nil
+	return b.result("chebyshev", residual, s.Tolerance), nil
 }

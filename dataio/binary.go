@@ -103,7 +103,7 @@ func (l *loader) addArray(a *array.Array) error {
 // more of a file than may stay in memory: then it stores the rows one by one.
 func (l *loader) addFeatures(a *array.Array) error {
 	const fewColumns = 8
-	if !a.ByColumn() || a.Columns() <= fewColumns || a.Data.InMemory() && a.ColumnStride*int64(a.Columns()) <= l.budget {
+	if !a.ByColumn() || a.Columns() <= fewColumns || a.Data.Resident() != nil {
 		l.features.Add(a)
 		return nil
 	}

@@ -52,6 +52,9 @@ type origin struct {
 	mapped fs.FileInfo
 }
 
+// Blank returns a data set of rows without features or ids, for writing results that have no input file.
+func Blank(rows int) *Dataset { return &Dataset{inputRows: rows, store: store.New(0)} }
+
 // Rows returns the number of rows or nodes, without the dropped ones.
 func (d *Dataset) Rows() int {
 	if d.kept != nil {

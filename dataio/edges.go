@@ -76,6 +76,9 @@ func (l *loader) planEdges(layout *text.Layout) (*edgeTable, error) {
 	if t.from, t.to, named = endColumns(p); !named && len(free) >= 2 {
 		t.from, t.to = free[0], free[1]
 	}
+	if p.roles[t.from] != feature || p.roles[t.to] != feature {
+		return nil, optionErrorf("the flags leave the edges without their two nodes; drop or weigh by other columns")
+	}
 	free = slices.DeleteFunc(free, func(j int) bool { return j == t.from || j == t.to })
 	ends := slices.Concat(layout.Column(t.from), layout.Column(t.to))
 	t.floatNodes = !layout.Text[t.from] && !layout.Text[t.to] && areNodeNumbers(ends) && slices.ContainsFunc(ends, func(cell string) bool { return strings.Contains(cell, ".0") || strings.Contains(cell, "e+0") })
@@ -101,7 +104,7 @@ func (l *loader) readEdges(reader *text.Reader, layout *text.Layout) error {
 		return err
 	}
 	if l.edges == nil {
-		l.edges, l.Notes = &edgeList{}, append(l.Notes, layout.Notes...)
+		l.edges = &edgeList{}
 	}
 	return text.Parse(l.pool, reader, t.parse, func(c *edgeChunk, lines int) error {
 		if c.err != nil {

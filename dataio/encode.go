@@ -139,6 +139,16 @@ func (e *textEncoder) Write(batch *column.Batch) error {
 
 func (e *textEncoder) appendRows(dst []byte, batch *column.Batch, lo, hi int) []byte {
 	ints, floats := len(e.schema.Ints), len(e.schema.Floats)
+	if !e.schema.IDs && ints == 1 && floats == 0 {
+		for _, value := range batch.Ints[lo:hi] {
+			if uint32(value) < 10 {
+				dst = append(dst, '0'+byte(value), '\n')
+			} else {
+				dst = appendInt(dst, value, '\n')
+			}
+		}
+		return dst
+	}
 	for i := lo; i < hi; i++ {
 		if e.schema.WholeIDs {
 			dst = append(append(dst, batch.IDs.At(i)...), e.delimiter)
@@ -149,11 +159,7 @@ func (e *textEncoder) appendRows(dst []byte, batch *column.Batch, lo, hi int) []
 			dst = e.appendFloats(dst, batch.Floats[i*floats:][:floats])
 		}
 		for _, value := range batch.Ints[i*ints:][:ints] {
-			if uint32(value) < 10 {
-				dst = append(dst, '0'+byte(value), e.delimiter)
-			} else {
-				dst = append(strconv.AppendInt(dst, int64(value), 10), e.delimiter)
-			}
+			dst = appendInt(dst, value, e.delimiter)
 		}
 		if floats > 0 && !e.schema.FloatsFirst {
 			dst = e.appendFloats(dst, batch.Floats[i*floats:][:floats])
@@ -161,6 +167,10 @@ func (e *textEncoder) appendRows(dst []byte, batch *column.Batch, lo, hi int) []
 		dst[len(dst)-1] = '\n'
 	}
 	return dst
+}
+
+func appendInt(dst []byte, value int32, end byte) []byte {
+	return append(strconv.AppendInt(dst, int64(value), 10), end)
 }
 
 // appendFloats spells NaN out, since a row of empty cells would be skipped as blank.

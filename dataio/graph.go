@@ -37,7 +37,7 @@ func (l *loader) readGraph(in *input) error {
 	}
 	hints := l.options.hints()
 	hints.Pairs = l.options.Format != "matrix" && l.first == nil
-	layout, err := text.ReadLayout(reader, hints)
+	layout, err := l.readLayout(reader, hints)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -46,6 +47,8 @@ func expand(paths []string) (files []string, total int64, err error) {
 		switch {
 		case path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular():
 			files, known = append(files, path), false
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, 0, inFile(path, fmt.Errorf("%w; check the path", errors.Unwrap(err)))
 		case err != nil:
 			return nil, 0, inFile(path, err)
 		case info.IsDir():

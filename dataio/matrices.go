@@ -99,20 +99,25 @@ func interruptible[T any](ctx context.Context, work func() (*T, error)) (*T, err
 	}
 }
 
-// isCanonical reports whether every row's columns ascend and lie within the matrix. The offsets must be sound.
-func isCanonical[T sparse.Float](pool *parallel.Pool, a *sparse.CSR[T]) (bool, error) {
+// hasDistinctColumns reports whether every row's columns differ and lie within the matrix.
+func hasDistinctColumns[T sparse.Float](pool *parallel.Pool, a *sparse.CSR[T]) (bool, error) {
+	if pool.Threads()*a.Columns > len(a.Indices) {
+		return a.Validate() == nil, nil // It needs only a bit for each column.
+	}
 	var broken atomic.Bool
-	err := pool.Blocks(a.Rows, 4096, func(_, lo, hi int) {
+	lastRows := make([][]int32, pool.Threads())
+	err := pool.Blocks(a.Rows, 4096, func(worker, lo, hi int) {
+		if lastRows[worker] == nil {
+			lastRows[worker] = make([]int32, a.Columns)
+		}
+		lastRow := lastRows[worker]
 		for i := lo; i < hi; i++ {
-			previous, ascending := int32(-1), true
 			for _, j := range a.Indices[a.Offsets[i]:a.Offsets[i+1]] {
-				if j <= previous {
-					ascending = false
+				if uint(j) >= uint(len(lastRow)) || lastRow[j] == int32(i+1) {
+					broken.Store(true)
+					return
 				}
-				previous = j
-			}
-			if !ascending || int(previous) >= a.Columns {
-				broken.Store(true)
+				lastRow[j] = int32(i + 1)
 			}
 		}
 	})
@@ -121,7 +126,7 @@ func isCanonical[T sparse.Float](pool *parallel.Pool, a *sparse.CSR[T]) (bool, e
 
 // canonical returns a matrix with sound offsets, with its columns checked and its repeated entries summed.
 func canonical[T sparse.Float](pool *parallel.Pool, a *sparse.CSR[T]) (*sparse.CSR[T], error) {
-	if ok, err := isCanonical(pool, a); ok || err != nil || a.Validate() == nil {
+	if ok, err := hasDistinctColumns(pool, a); ok || err != nil {
 		return a, err
 	}
 	rowOf := make([]int32, len(a.Indices))
@@ -135,9 +140,6 @@ func canonical[T sparse.Float](pool *parallel.Pool, a *sparse.CSR[T]) (*sparse.C
 
 // addSparse puts a file's rows below those so far. Unless the width is open, it must be theirs.
 func (l *loader) addSparse(a *sparse.CSR[float32], openWidth bool) error {
-	if o := l.options; len(o.DropColumns) > 0 || o.WeightColumn != "" || o.IDColumn != "" && o.IDColumn != "none" || o.LabelColumn != "" && !openWidth {
-		return optionErrorf("a sparse matrix has no columns to name or drop; leave those flags out")
-	}
 	all := l.Sparse
 	switch l.inputRows += a.Rows; {
 	case l.first != nil:

@@ -18,7 +18,6 @@ type loader struct {
 	*Dataset
 	options Options
 	pool    *parallel.Pool
-	budget  int64
 	// done and total count the bytes of the files.
 	done, total int64
 	reporting   sync.Mutex
@@ -27,9 +26,11 @@ type loader struct {
 	first *plan
 	// labelsOnly reads the classes and ids of a file, and no features.
 	labelsOnly bool
-	classCodes map[string]int32
-	codes      []int32
-	edges      *edgeList
+	// sawText and sawLayout say that a file was text, and a table in text.
+	sawText, sawLayout bool
+	classCodes         map[string]int32
+	codes              []int32
+	edges              *edgeList
 }
 
 // Open reads files, the files of folders, and standard input for "-", as one
@@ -39,7 +40,7 @@ func Open(ctx context.Context, paths []string, options Options) (*Dataset, error
 }
 
 func newLoader(ctx context.Context, options Options, budget int64) *loader {
-	return &loader{Dataset: &Dataset{store: store.New(budget)}, options: options, pool: parallel.New(ctx, options.Threads), budget: budget}
+	return &loader{Dataset: &Dataset{store: store.New(budget)}, options: options, pool: parallel.New(ctx, options.Threads)}
 }
 
 func (l *loader) load(paths []string, read func(*loader, *input) error, finish func(*loader) error) (_ *Dataset, err error) {
@@ -70,13 +71,32 @@ func (l *loader) load(paths []string, read func(*loader, *input) error, finish f
 	if l.inputRows == 0 {
 		return nil, inFile(displayName(paths[0]), ErrEmpty)
 	}
-	if err := finish(l); err != nil {
+	if err = l.checkUnusedOptions(); err == nil {
+		err = finish(l)
+	}
+	if err != nil {
 		return nil, inFile(displayName(paths[0]), l.Locate(err))
 	}
 	if len(files) > 1 {
 		l.Notes = append(l.Notes, fmt.Sprintf("%d files are read as one, from %s to %s", len(files), files[0], files[len(files)-1]))
 	}
 	return l.Dataset, nil
+}
+
+// checkUnusedOptions refuses an option that none of the files had a use for.
+func (l *loader) checkUnusedOptions() error {
+	o := l.options
+	switch {
+	case !l.sawLayout && (o.Header == "yes" || o.Header == "no" || o.Delimiter != "" || o.Decimal != ""):
+		return optionErrorf("--header, --delimiter and --decimal apply only to tables in text; leave them out")
+	case !l.sawText && o.SkipLines > 0:
+		return optionErrorf("--skip-lines applies only to text; leave it out")
+	case l.first == nil && o.allowsMissing():
+		return optionErrorf("--missing applies only to dense tables; leave it out")
+	case l.first == nil && l.edges == nil && (len(o.DropColumns) > 0 || o.WeightColumn != "" || o.IDColumn != "" && o.IDColumn != "none" || o.LabelColumn != "" && l.classes.Rows() == 0):
+		return optionErrorf("a sparse matrix has no columns to name or drop; leave those flags out")
+	}
+	return nil
 }
 
 func (l *loader) readFile(path string, read func(*loader, *input) error) error {

@@ -16,6 +16,7 @@ import (
 
 func (l *loader) openText(in *input) (*text.Reader, error) {
 	reader := text.NewReader(in.stream)
+	l.sawText = true
 	return reader, reader.SkipLines(l.options.SkipLines)
 }
 
@@ -31,17 +32,22 @@ func (l *loader) readText(in *input) error {
 	if in.format == "libsvm" || l.options.Format != "text" && isLIBSVM(head) {
 		return l.readLIBSVM(reader)
 	}
-	layout, err := text.ReadLayout(reader, l.options.hints())
+	layout, err := l.readLayout(reader, l.options.hints())
 	if err != nil {
 		return err
 	}
 	return l.readTable(reader, layout)
 }
 
-func (l *loader) readTable(reader *text.Reader, layout *text.Layout) error {
-	if l.first == nil {
-		l.Notes = append(l.Notes, layout.Notes...)
+func (l *loader) readLayout(reader *text.Reader, hints text.Hints) (*text.Layout, error) {
+	layout, err := text.ReadLayout(reader, hints)
+	if err == nil && !l.sawLayout {
+		l.sawLayout, l.Notes = true, append(l.Notes, layout.Notes...)
 	}
+	return layout, err
+}
+
+func (l *loader) readTable(reader *text.Reader, layout *text.Layout) error {
 	p, err := l.plan(schema{layout.Width, layout.Names, layout.Blank, func(p *plan, j int) (bool, error) {
 		return l.isIndex(p, j, layout.Text[j], func() []string { return layout.Column(j) })
 	}})

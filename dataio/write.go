@@ -2,9 +2,13 @@ package dataio
 
 import (
 	"fmt"
+	"io"
 	"math"
+	"slices"
 
+	"github.com/ascfast/ascfast/dataio/internal/array"
 	"github.com/ascfast/ascfast/dataio/internal/column"
+	"github.com/ascfast/ascfast/dataio/internal/store"
 )
 
 // WriteOptions describe a table that is written.
@@ -98,7 +102,7 @@ type MatrixWriter struct{ table *tableWriter }
 // A .npy file has only the floats.
 func NewMatrixWriter(out *File, rowCount int, data *Dataset, options WriteOptions) (*MatrixWriter, error) {
 	if data == nil {
-		data = &Dataset{inputRows: rowCount}
+		data = Blank(rowCount)
 	}
 	if len(options.Columns) == 0 || len(options.Extra) > 1 || rowCount < 0 || rowCount != data.Rows() {
 		return nil, optionErrorf("a matrix needs named columns, at most one extra, and as many rows as its data")
@@ -121,3 +125,19 @@ func (w *MatrixWriter) Append(values []float32, classes []int32) error {
 
 // Finish ends the matrix. The output is then ready to be committed.
 func (w *MatrixWriter) Finish() error { return w.table.finish() }
+
+// WriteGrid writes labels that lie row after row as a .npy array of int32 with the given width.
+func WriteGrid(out io.Writer, labels []uint8, width int) error {
+	if width <= 0 || len(labels)%width != 0 {
+		return fmt.Errorf("%d labels do not fill rows of %d", len(labels), width)
+	}
+	header := array.EncodeHeader(array.TypeOf[int32](), len(labels)/width, width)
+	wide := make([]int32, min(len(labels), blockValues))
+	for piece := range slices.Chunk(labels, blockValues) {
+		array.Decode(wide[:len(piece)], piece, array.TypeOf[uint8]())
+		if err := writeAfter(out, &header, store.Bytes(wide[:len(piece)])); err != nil {
+			return err
+		}
+	}
+	return writeAfter(out, &header)
+}

@@ -71,11 +71,14 @@ func (s *Store) mapFile(file *os.File, size int64) (Region, bool) {
 	return Region{memory: data, mapped: &mapping{s, data, make([]atomic.Bool, size/window+1)}}, true
 }
 
+// bounded reports whether the mapped files are too large to stay in memory.
+func (m *mapping) bounded() bool { return m.store.platform.mappedBytes.Load() > m.store.budget }
+
 // touch records a coming read, and unmaps the pages of the oldest ones. A
 // reader that still holds those merely faults them in again.
 func (m *mapping) touch(offset int64, n int) {
 	p := &m.store.platform
-	if p.mappedBytes.Load() <= m.store.budget {
+	if !m.bounded() {
 		return
 	}
 	for index := offset / window; index*window < offset+int64(n); index++ {

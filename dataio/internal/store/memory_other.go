@@ -12,6 +12,8 @@ type (
 
 func preferHugePages([]byte) {}
 
+func (*mapping) bounded() bool { return false }
+
 func (*mapping) touch(int64, int) {}
 
 func (*Store) allocate(size int64) []byte { return make([]byte, size) }

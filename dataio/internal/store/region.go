@@ -45,6 +45,16 @@ func (r *Region) View(offset int64, n int, room func(int) []byte) ([]byte, error
 	return r.memory[offset : offset+int64(n)], nil
 }
 
+// Resident returns all bytes of a region that may be in memory at once, and otherwise nil.
+func (r *Region) Resident() []byte {
+	if r.mapped != nil {
+		if debug.SetPanicOnFault(true); r.mapped.bounded() {
+			return nil
+		}
+	}
+	return r.memory
+}
+
 // Copy fills dst with the bytes from offset on.
 func (r *Region) Copy(dst []byte, offset int64) error {
 	data, err := r.View(offset, len(dst), func(int) []byte { return dst })

@@ -53,7 +53,7 @@ func (l *Layout) isHeaderOfNumbers(top record, named bool) (bool, error) {
 		return true, nil
 	case named && top.count(word) > 0 && !l.recurs(top) && l.hasUsualName(top):
 		return true, nil
-	case named, run.length > 2 && unlike, fromZero && run.length > 1 && len(l.records) > 10:
+	case named, run.length > 2 && unlike, fromZero && run.length > 1 && len(l.records) > 10 && !Counts(append([]string{"0"}, l.Column(0)...)):
 		return false, errHeaderOrRow
 	}
 	return false, nil

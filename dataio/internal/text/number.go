@@ -42,12 +42,12 @@ func ScanNumber(data []byte, start int, mark byte) (float64, int) {
 	if i < len(data) && data[i] == mark {
 		i++
 		fraction := i
-		for ; i+8 <= len(data); i += 8 {
-			word := binary.LittleEndian.Uint64(data[i:]) ^ 0x3030303030303030
-			if (word|(word+0x7676767676767676))&0x8080808080808080 != 0 {
-				break
-			}
-			mantissa = mantissa*1e8 + eightDigits(word)
+		// Sixteen digits are read without a branch on their number, which varies from cell to cell.
+		if i+16 <= len(data) {
+			high, n := digitsIn(binary.LittleEndian.Uint64(data[i:]))
+			low, m := digitsIn(binary.LittleEndian.Uint64(data[i+8:]) & -uint64(n>>3))
+			mantissa = (mantissa*(powersOfFive[n&15]<<(n&15))+eightDigits(high))*(powersOfFive[m&15]<<(m&15)) + eightDigits(low)
+			i += n + m
 		}
 		for ; i < len(data) && data[i]-'0' < 10; i++ {
 			mantissa = mantissa*10 + uint64(data[i]-'0')
@@ -81,6 +81,13 @@ func ScanNumber(data []byte, start int, mark byte) (float64, int) {
 		return scanSlowly(data, start, i, mark)
 	}
 	return math.Float64frombits(math.Float64bits(value) | sign<<63), i
+}
+
+// digitsIn returns the values of the digits that a word of text begins with, after as many zeros as make eight, and their number.
+func digitsIn(word uint64) (digits uint64, n int) {
+	word ^= 0x3030303030303030
+	n = bits.TrailingZeros64((word|(word+0x7676767676767676))&0x8080808080808080) >> 3
+	return word << uint(64-8*n), n
 }
 
 // eightDigits adds up a word of digit values, the first in its low byte.

@@ -38,7 +38,7 @@ type Scanner struct {
 func NewScanner(data []byte, dialect Dialect) *Scanner {
 	s := &Scanner{Dialect: dialect, data: data, mark: decimalOrPoint(dialect.Decimal)}
 	if s.mark == s.Delimiter {
-		s.mark = '0' // The mark can then stand only in quotes, and no digit is tried as a mark.
+		s.mark = '0' // The mark can then stand only in quotes. No digit ever follows the whole part.
 	}
 	return s
 }

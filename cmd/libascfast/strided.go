@@ -1,0 +1,53 @@
+//go:build cgo
+
+package main
+
+import (
+	"unsafe"
+
+	"github.com/ascfast/ascfast/rows"
+)
+
+// layout is where the elements of a dense matrix lie. Strides count elements.
+type layout struct {
+	first                   unsafe.Pointer
+	rows, columns           int
+	rowStride, columnStride int
+}
+
+func (l layout) Dims() (rows, columns int) { return l.rows, l.columns }
+
+func (l layout) packed() bool {
+	return l.rowStride == l.columns && (l.columnStride == 1 || l.columns == 1)
+}
+
+type number interface {
+	float32 | float64 | int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64
+}
+
+// narrow is a source of elements that float32 holds exactly.
+type narrow[T number] struct{ layout }
+
+func (s narrow[T]) Read(first, count int, scratch *rows.Scratch) (rows.Block, error) {
+	return rows.Block{Float32: gather[T](scratch.Float32(count*s.columns), s.layout, first, count)}, nil
+}
+
+// wide is a source of elements that need float64.
+type wide[T number] struct{ layout }
+
+func (s wide[T]) Read(first, count int, scratch *rows.Scratch) (rows.Block, error) {
+	return rows.Block{Float64: gather[T](scratch.Float64(count*s.columns), s.layout, first, count)}, nil
+}
+
+// gather fills dst with count rows from first on.
+func gather[T, F number](dst []F, l layout, first, count int) []F {
+	size := int(unsafe.Sizeof(T(0)))
+	down, across := l.rowStride*size, l.columnStride*size
+	for i := range count {
+		row, start := dst[i*l.columns:][:l.columns], (first+i)*down
+		for j := range row {
+			row[j] = F(*(*T)(unsafe.Add(l.first, start+j*across)))
+		}
+	}
+	return dst
+}

@@ -1,0 +1,21 @@
+# The Python package. The first recipe that needs PYTHON sets up the tools.
+PYTHON = $(eval PYTHON := $(or $(shell scripts/python-env.sh),$(error The Python tools are missing))/bin/python)$(PYTHON)
+# Runs Python on the source tree and the library of `make lib`.
+PYTHON_IN_TREE = PYTHONDONTWRITEBYTECODE=1 PYTHONPATH='$(CURDIR)/python/src' ASCFAST_LIBRARY="$$(echo '$(CURDIR)'/build/libascfast/lib/libascfast.*)" $(PYTHON)
+
+.PHONY: wheel lint-python test-python bench-python
+
+wheel:
+	@: $(TAGS)
+	cd python && PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m hatchling build -t wheel -d ../dist
+
+lint-python:
+	$(PYTHON) -m ruff check --no-cache --config python/ruff.toml .
+	$(PYTHON) -m ruff format --no-cache --config python/ruff.toml --exclude '*.md' --check .
+	cd python && $(PYTHON) -m mypy
+
+test-python: lint-python lib build
+	cd python && PATH='$(CURDIR)/bin':"$$PATH" $(PYTHON_IN_TREE) -m pytest -q
+
+bench-python: lib build
+	$(PYTHON_IN_TREE) python/bench.py

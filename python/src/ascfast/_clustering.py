@@ -1,0 +1,255 @@
+"""SpectralClustering and spectral_clustering."""
+
+import os
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import ClusterMixin
+from sklearn.metrics.pairwise import KERNEL_PARAMS, pairwise_kernels
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.metaestimators import available_if
+
+from . import _engine, _model
+from ._base import COUNT, NEIGHBORS, NOT_NEGATIVE, PRECOMPUTED, Spectral
+from ._matrix import Array, Matrix
+from ._options import Options
+
+_ASSIGN = {"kmeans": "kmeans", "discretize": "discretize", "cluster_qr": "qr"}
+_KERNEL_SETTINGS = {"gamma", "degree", "coef0"}
+
+
+class SpectralClustering(ClusterMixin, Spectral):
+    """Spectral clustering with scikit-learn's parameters, on anchors unless told otherwise.
+
+    Parameters
+    ----------
+    n_clusters : int or "auto"
+        "auto" reads the number from the eigenvalues, up to `max_clusters`.
+    affinity : str, callable or None
+        None is the learned anchor affinity, or "rbf" if `gamma` is given. Otherwise "learned", "nearest_neighbors",
+        "precomputed", "precomputed_nearest_neighbors", the name of a kernel, or a function of two rows.
+    gamma, degree, coef0, kernel_params
+        Settings of the kernel. A `gamma` of None is 1.
+    n_neighbors : int
+        The size of a row's neighbourhood, itself included, in the two neighbour affinities.
+    n_components : int or None
+        The number of eigenvectors that labels are read from. None picks it.
+    assign_labels : {"kmeans", "discretize", "cluster_qr"}
+    n_init : int or "auto"
+        Runs of k-means. "auto" is from 1 to 10, fewer for large problems.
+    eigen_solver : {"arpack", "lobpcg", "amg", "dsyevr"} or None
+        The first three select the engine's iterative solver. None picks by size.
+    eigen_tol : float or "auto"
+        The residual at which the iterative solver stops.
+    random_state : int, RandomState or None
+        An int is the command's --seed.
+    n_jobs : int or None
+        Threads. None is all cores, or OMP_NUM_THREADS. The labels do not depend on it.
+    verbose : bool
+        Print each stage, and each step of k-means.
+    method : {"asc", "njw", "lsc", "pic", "nystrom"}
+    n_anchors : int or None
+    metric : {"euclidean", "cosine"}
+    scale : {"standard", "minmax", "tfidf"} or None
+    max_clusters : int
+        These five are the command's --method, --anchors, --metric, --scale and --max-k.
+
+    Attributes
+    ----------
+    labels_ : int32 array of shape (n_samples,)
+    n_clusters_ : int
+        The number of clusters found.
+    eigenvalues_ : array
+        The largest of the normalised affinity, from 1 down.
+    report_ : dict
+        The command's report: sizes, settings and times.
+    affinity_matrix_ : array or sparse matrix
+        Absent under the learned affinity, which never forms it.
+    """
+
+    _parameter_constraints: dict[str, Any] = {
+        **Spectral._parameter_constraints,
+        "n_clusters": [COUNT, StrOptions({"auto"})],
+        "n_components": [COUNT, None],
+        "n_init": [COUNT, StrOptions({"auto"})],
+        "affinity": [StrOptions({"learned", *KERNEL_PARAMS, *PRECOMPUTED, *NEIGHBORS}), callable, None],
+        "n_neighbors": [COUNT],
+        "assign_labels": [StrOptions(set(_ASSIGN))],
+        "degree": [NOT_NEGATIVE],
+        "coef0": [Interval(Real, None, None, closed="neither")],
+        "kernel_params": [dict, None],
+        "verbose": ["verbose"],
+        "method": [StrOptions({"asc", "njw", "lsc", "pic", "nystrom"})],
+        "max_clusters": [COUNT],
+    }
+
+    def __init__(
+        self,
+        n_clusters: int | str = 8,
+        *,
+        eigen_solver: str | None = None,
+        n_components: int | None = None,
+        random_state: Any = None,
+        n_init: int | str = "auto",
+        gamma: float | None = None,
+        affinity: Any = None,
+        n_neighbors: int = 10,
+        eigen_tol: float | str = "auto",
+        assign_labels: str = "kmeans",
+        degree: float = 3,
+        coef0: float = 1,
+        kernel_params: dict[str, Any] | None = None,
+        n_jobs: int | None = None,
+        verbose: int = False,
+        method: str = "asc",
+        n_anchors: int | None = None,
+        metric: str = "euclidean",
+        scale: str | None = None,
+        max_clusters: int = 50,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.eigen_solver = eigen_solver
+        self.n_components = n_components
+        self.random_state = random_state
+        self.n_init = n_init
+        self.gamma = gamma
+        self.affinity = affinity
+        self.n_neighbors = n_neighbors
+        self.eigen_tol = eigen_tol
+        self.assign_labels = assign_labels
+        self.degree = degree
+        self.coef0 = coef0
+        self.kernel_params = kernel_params
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+        self.method = method
+        self.n_anchors = n_anchors
+        self.metric = metric
+        self.scale = scale
+        self.max_clusters = max_clusters
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Cluster the rows of X. A row of weight w counts as w rows; y is ignored."""
+        X, weights = self._begin_fit(X, sample_weight)
+        self._warn_of_unused()
+        k = _engine.AUTO_K if isinstance(self.n_clusters, str) else self.n_clusters
+        if self._affinity() == "learned":
+            self.labels_, result = _engine.fit("fit", Matrix.of(X, weights), k, self._options())
+        else:
+            self.affinity_matrix_ = self._affinity_matrix(X)
+            self.labels_, result = _engine.fit("fit_graph", Matrix.of(self.affinity_matrix_), k, self._options())
+        self.n_clusters_, self._n_features_out = result.report["k"], result.embedding_columns
+        self._embedding = result.embedding
+        self._keep(result)
+        return self
+
+    @available_if(Spectral._has_anchors)
+    def predict(self, X: Any) -> Array:
+        """Return the cluster of each row. The rows of the fit get `labels_`."""
+        return _model.predict(*self._new_rows(X))
+
+    def transform(self, X: Any) -> Array:
+        """Return the spectral embedding of each row, as float32."""
+        return _model.transform(*self._new_rows(X))
+
+    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
+        """Fit, and return the embedding of the same rows. It works under every affinity."""
+        self.fit(X, y, sample_weight=sample_weight)
+        return self.transform(X) if self._embedding is None else self._embedding
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file that `load` and the command's `predict` read."""
+        _model.save(self._fitted_model(), _engine_path(path))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Return an estimator that predicts and transforms with the model of a file."""
+        model, shape, names = _model.load(_engine_path(path))
+        self = cls(n_clusters=shape.clusters)
+        self._model, self.n_clusters_ = model, shape.clusters
+        self.n_features_in_, self._n_features_out = shape.columns, shape.embedding_columns
+        if names:
+            self.feature_names_in_ = np.array(names, dtype=object)
+        return self
+
+    def _warn_of_unused(self) -> None:
+        affinity = self._affinity()
+        unused = self._unused_by_affinity()
+        if affinity != "learned":
+            unused.add("method")
+        if not callable(affinity):
+            unused.add("kernel_params")
+        unused |= _KERNEL_SETTINGS - set(self._kernel_settings())
+        self._warn_unused(unused, f"affinity={affinity!r}")
+        if self.assign_labels != "kmeans":
+            self._warn_unused({"n_init"}, f"assign_labels={self.assign_labels!r}")
+        if self.n_clusters != "auto":
+            self._warn_unused({"max_clusters"}, f"n_clusters={self.n_clusters}")
+
+    def _kernel_settings(self) -> dict[str, Any]:
+        affinity = self._affinity()
+        if callable(affinity):
+            return {}
+        values = {"gamma": 1.0 if self.gamma is None else self.gamma, "degree": self.degree, "coef0": self.coef0}
+        return {name: values[name] for name in KERNEL_PARAMS.get(affinity, ())}
+
+    def _affinity_matrix(self, X: Any) -> Any:
+        affinity = self._affinity()
+        if affinity == "precomputed":
+            return X
+        if affinity in NEIGHBORS:
+            return self._neighbor_graph(X, self.n_neighbors)
+        settings = self.kernel_params or {} if callable(affinity) else self._kernel_settings()
+        return pairwise_kernels(X.astype(np.float64, copy=False), metric=affinity, **settings)
+
+    def _options(self) -> Options:
+        options = super()._options()
+        options.verbose = bool(self.verbose)
+        options.values.update(assign=_ASSIGN[self.assign_labels], dimensions=self.n_components, restarts=self.n_init)
+        if self.n_clusters == "auto":
+            options.values["max-k"] = self.max_clusters
+        if self._affinity() == "learned":
+            options.values["method"] = self.method
+        return options
+
+
+# scikit-learn wraps `transform` as the class is made, which would undo a decorator.
+SpectralClustering.transform = available_if(Spectral._has_anchors)(SpectralClustering.transform)  # type: ignore[method-assign]
+
+
+def _engine_path(path: str | os.PathLike[str]) -> bytes:
+    encoded = os.fsencode(os.path.abspath(path))
+    if b"\0" in encoded:
+        raise ValueError("embedded null byte")
+    return encoded
+
+
+def spectral_clustering(
+    affinity: Any,
+    *,
+    n_clusters: int | str = 8,
+    n_components: int | None = None,
+    eigen_solver: str | None = None,
+    random_state: Any = None,
+    n_init: int | str = "auto",
+    eigen_tol: float | str = "auto",
+    assign_labels: str = "kmeans",
+    verbose: int = False,
+) -> Array:
+    """Return the clusters of a graph, given its dense or sparse matrix of similarities.
+
+    The parameters are those of `SpectralClustering`.
+    """
+    estimator = SpectralClustering(
+        n_clusters,
+        affinity="precomputed",
+        n_components=n_components,
+        eigen_solver=eigen_solver,
+        random_state=random_state,
+        n_init=n_init,
+        eigen_tol=eigen_tol,
+        assign_labels=assign_labels,
+        verbose=verbose,
+    )
+    return estimator.fit(affinity).labels_

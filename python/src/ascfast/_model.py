@@ -1,0 +1,105 @@
+"""A fitted model, which survives pickling and forks."""
+
+import ctypes
+import os
+import weakref
+from typing import Any
+
+import numpy as np
+
+from ._fork import forksafe
+from ._library import Handle, call, fetch, forked
+from ._matrix import Array, Matrix
+from ._options import Options, call_interruptibly
+
+# A pass over this many values is over before anyone could press Ctrl-C, so it needs no thread.
+_BRIEF = 1 << 18
+
+
+class Shape(ctypes.Structure):
+    _fields_ = [(name, ctypes.c_int64) for name in ("rows", "columns", "clusters", "embedding_columns")]
+
+    @classmethod
+    def of(cls, kind: str, handle: Handle) -> "Shape":
+        shape = cls()
+        call(f"{kind}_shape", handle, ctypes.byref(shape))
+        return shape
+
+
+class Model:
+    """Holds a handle, the bytes of a model file, or both: each is made from the other when needed."""
+
+    def __init__(self, source: Handle | bytes) -> None:
+        self._source = source
+        self._encoded = source if isinstance(source, bytes) else None
+        _models[id(self)] = weakref.ref(self, lambda _, key=id(self), models=_models: models.pop(key))
+
+    @property
+    def handle(self) -> Handle:
+        if isinstance(source := self._source, bytes):
+            handle = Handle("model")
+            call("model_decode", source, ctypes.c_size_t(len(source)), handle.out)
+            self._source = source = handle
+        return source
+
+    def encoded(self) -> bytes:
+        if self._encoded is None:
+            self._encoded = fetch("model_encode", self.handle)
+        return self._encoded
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self.encoded(),)
+
+
+_models: dict[int, weakref.ref[Model]] = {}
+
+
+def _encode_all() -> None:
+    """A child cannot read a handle, so it has to inherit the bytes."""
+    if not forked():
+        for reference in _models.copy().values():
+            if model := reference():
+                model.encoded()
+
+
+os.register_at_fork(before=_encode_all)
+
+
+@forksafe
+def predict(model: Model, rows: Matrix, options: Options) -> Array:
+    if rows.shape[0] == 1 and rows.offsets is None:
+        label = ctypes.c_int32()
+        row = rows.values.astype(np.float64, copy=False).tobytes()
+        call("predict_row", model.handle, row, ctypes.c_int64(rows.shape[1]), ctypes.byref(label))
+        return np.array([label.value], np.int32)
+    return _apply("predict", model, rows, options, np.empty(rows.shape[0], np.int32))
+
+
+@forksafe
+def transform(model: Model, rows: Matrix, options: Options) -> Array:
+    width = Shape.of("model", model.handle).embedding_columns
+    return _apply("transform", model, rows, options, np.empty((rows.shape[0], width), np.float32))
+
+
+def _apply(name: str, model: Model, rows: Matrix, options: Options, out: Array) -> Array:
+    settings = options.handle()
+    arguments = model.handle, rows, settings, out.ctypes
+    if max(rows.values.size, out.size) < _BRIEF:
+        call(name, *arguments)
+    else:
+        call_interruptibly(settings, name, *arguments)
+    return out
+
+
+@forksafe
+def save(model: Model, path: bytes) -> None:
+    call("model_save", model.handle, path)
+
+
+@forksafe
+def load(path: bytes) -> tuple[Model, Shape, list[str]]:
+    """Return the model of a file, its shape and its column names."""
+    handle = Handle("model")
+    call("model_load", path, handle.out)
+    names = fetch("model_names", handle).decode().split("\0")[:-1]
+    return Model(handle), Shape.of("model", handle), names

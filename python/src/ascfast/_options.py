@@ -1,0 +1,88 @@
+"""The options of one call, and the running of that call so that Ctrl-C can end it."""
+
+import ctypes
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ._library import Handle, call, library
+
+_Progress = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_int64, ctypes.c_int64)
+
+
+@dataclass
+class Options:
+    """Values under the names of the command's flags. None stands for a default."""
+
+    values: dict[str, object] = field(default_factory=dict)
+    names: Sequence[str] | None = None
+    verbose: bool = False
+
+    def handle(self) -> Handle:
+        return _OptionsHandle(self)
+
+
+class _OptionsHandle(Handle):
+    def __init__(self, options: Options) -> None:
+        super().__init__("options")
+        call("options_new", self.out)
+        for name, value in options.values.items():
+            if value is not None:
+                call("options_set", self, name.encode(), str(value).encode())
+        if options.names is not None:
+            names = (ctypes.c_char_p * len(options.names))(*(name.encode() for name in options.names))
+            call("options_set_names", self, names, ctypes.c_int64(len(names)))
+        if options.verbose:
+            self._progress = _Progress(_Narrator(str(options.values.get("assign") or "kmeans")).progress)
+            call("options_set_progress", self, self._progress, None)
+
+
+class _Narrator:
+    """Prints the engine's events as they come."""
+
+    def __init__(self, assign: str) -> None:
+        self._stage = b""
+        self._lines = {
+            b"read": "Reading the data",
+            b"anchors": "Choosing anchors",
+            b"graph": "Building the graph",
+            b"eigen": "Computing eigenvectors",
+            b"kmeans": f"Computing label assignment using {'cluster_qr' if assign == 'qr' else assign}",
+            b"lae": "Labelling the rows",
+        }
+
+    def progress(self, _user: int, stage: bytes, _done: int, _total: int) -> None:
+        if stage != self._stage:
+            self._stage = stage
+            print(self._lines.get(stage, stage.decode()), flush=True)
+
+
+def call_interruptibly(options: Handle, name: str, *arguments: Any) -> None:
+    """Make a long call, which a signal handler's exception cancels.
+
+    Python runs handlers only on the main thread and between its own instructions, so the call goes to another
+    thread. That thread holds the arguments: give it arrays, through `Matrix` or `ndarray.ctypes`, not addresses.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        return call(name, *arguments)
+    failures: list[BaseException] = []
+    running = threading.Lock()
+
+    def work() -> None:
+        try:
+            call(name, *arguments)
+        except BaseException as error:
+            failures.append(error)
+        finally:
+            running.release()
+
+    running.acquire()
+    try:
+        threading.Thread(target=work, name="ascfast").start()
+        running.acquire()
+    except BaseException:
+        library().ascfast_cancel(options)
+        raise
+    if failures:
+        raise failures.pop()

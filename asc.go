@@ -14,9 +14,16 @@ import (
 const (
 	defaultNeighbors = 3
 	lloydSteps       = 3
-	// links is t, the number of anchors that each row ties together.
-	links = 7
 )
+
+// linksFor returns t, the number of anchors that each of n rows ties together.
+// Where the m anchors have many rows each, fewer links give as sure a graph.
+func linksFor(n, m int) int {
+	if n >= rowsPerAnchor*m {
+		return 5
+	}
+	return 7
+}
 
 // learnASC is Algorithm 1 of the paper, with the anchor affinity learned from the rows.
 func (r *run) learnASC(t *training, ks []int) ([]*Result, error) {
@@ -25,6 +32,7 @@ func (r *run) learnASC(t *training, ks []int) ([]*Result, error) {
 		return r.learnGaussian(t, ks)
 	}
 	maxK := r.largestK(ks)
+	links := linksFor(t.points.Len(), r.anchorCount(t.points.Len(), maxK))
 
 	// 1. The anchors A, and each row's nearest.
 	set, mapper, err := r.selectAnchors(t, maxK, anchor.Options{Steps: lloydSteps, Neighbors: links})

@@ -14,9 +14,12 @@ import (
 // returns Gᵢⱼ² / √(dᵢdⱼ), where d is G's row sums. Squaring deepens the valleys
 // between clusters, which few points cross.
 func (s *Set) Affinity(pool *parallel.Pool, level kernel.SIMD, weights []float32, t int) (*sparse.CSR[float64], error) {
-	z, err := s.Links(pool, level, t)
+	z, err := s.links(pool, level, t)
 	if err != nil {
 		return nil, err
+	}
+	if weights != nil {
+		weights = kernel.Points{Dim: 1, Values: weights}.Pick(s.order).Values
 	}
 	w, err := sparse.Gram(pool, z, weights)
 	if err != nil {
@@ -53,25 +56,32 @@ const faint = 0.02
 
 // withoutFaintLinks keeps faint links only where a group would come loose without them.
 func withoutFaintLinks(w *sparse.CSR[float64], strongest []float64) *sparse.CSR[float64] {
+	indices, values := make([]int32, len(w.Values)), make([]float64, len(w.Values))
 	filter := func(group []int32) *sparse.CSR[float64] {
-		kept := &sparse.CSR[float64]{
-			Rows: w.Rows, Columns: w.Columns, Offsets: make([]int64, w.Rows+1),
-			Indices: make([]int32, 0, len(w.Values)/2), Values: make([]float64, 0, len(w.Values)/2),
-		}
+		kept := &sparse.CSR[float64]{Rows: w.Rows, Columns: w.Columns, Offsets: make([]int64, w.Rows+1)}
+		// Every link is written, and overwritten unless it stays: a branch here would be a coin toss.
+		var n int
 		for i, top := range strongest {
 			others, row := w.Row(i)
 			for at, j := range others {
-				if x := row[at]; x >= faint*top || x >= faint*strongest[j] || int(j) == i || group != nil && group[i] != group[j] {
-					kept.Indices, kept.Values = append(kept.Indices, j), append(kept.Values, x)
-				}
+				indices[n], values[n] = j, row[at]
+				n += one(row[at] >= faint*top) | one(row[at] >= faint*strongest[j]) | one(int(j) == i) | one(group[i] != group[j])
 			}
-			kept.Offsets[i+1] = int64(len(kept.Values))
+			kept.Offsets[i+1] = int64(n)
 		}
+		kept.Indices, kept.Values = indices[:n], values[:n]
 		return kept
 	}
-	strong := filter(nil)
+	strong := filter(make([]int32, w.Rows))
 	if group, count := sparse.Components(strong); count > 1 {
 		return filter(group)
 	}
 	return strong
+}
+
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

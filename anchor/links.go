@@ -8,50 +8,45 @@ import (
 	"github.com/ascfast/ascfast/sparse"
 )
 
-// Links returns Z, which ties each point to its t nearest anchors with the
-// weights exp(-3 (d² - d₁²) / (dₜ² - d₁²)), scaled to sum to 1. They have
-// no width to tune and ignore units.
+// links returns Z, which ties each point to its t nearest anchors with the
+// weights exp(-3 (d² - d₁²) / (dₜ² - d₁²)), scaled to sum to 1. They have no
+// width to tune and ignore units. Its rows follow s.order, which keeps ZᵀZ in the cache.
 //
 // A link gets no weight where the point lies far outside the anchor's own
 // reach, so that a remote group is detached however few anchors it has.
-func (s *Set) Links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[float32], error) {
+func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[float32], error) {
+	const decay, severed = 3, 1000
 	t = min(t, s.Near.Count)
 	n := s.Near.Len()
 	limit := s.linkLimits(t)
 	z := &sparse.CSR[float32]{
 		Rows: n, Columns: s.Anchors().Len(),
-		Offsets: make([]int64, n+1), Indices: s.Near.Index, Values: make([]float32, n*t),
+		Offsets: make([]int64, n+1), Indices: make([]int32, n*t), Values: make([]float32, n*t),
 	}
-	if t < s.Near.Count {
-		z.Indices = make([]int32, n*t)
-	}
-	err := pool.Blocks(n, 1024, func(_, lo, hi int) {
+	err := pool.Blocks(n, 512, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			index, distance := s.Near.At(i)
-			z.Offsets[i+1] = int64((i + 1) * t)
-			if t < s.Near.Count {
-				copy(z.Indices[i*t:], index[:t])
-			}
+			index, distance := s.Near.At(int(s.order[i]))
+			anchors, powers := z.Indices[i*t:][:t], z.Values[i*t:][:t]
+			var gain float32
 			if width := distance[t-1] - distance[0]; width > 1e-30 {
-				powers, gain := z.Values[i*t:][:t], 1/width
-				for j := range powers {
-					powers[j] = (distance[j] - distance[0]) * gain
+				gain = 1 / width
+			}
+			for j, anchor := range index[:t] {
+				anchors[j], powers[j] = anchor, (distance[j]-distance[0])*gain
+				if distance[j] > limit[anchor] {
+					powers[j] = severed
 				}
 			}
+			powers[0], z.Offsets[i+1] = 0, int64((i+1)*t)
 		}
-		level.Exp(z.Values[lo*t:hi*t], -3)
+		level.Exp(z.Values[lo*t:hi*t], -decay)
 		for i := lo; i < hi; i++ {
-			index, distance := s.Near.At(i)
 			weights := z.Values[i*t:][:t]
-			sum := weights[0]
-			for j := 1; j < t; j++ {
-				if distance[j] > limit[index[j]] {
-					weights[j] = 0
-				}
-				sum += weights[j]
+			var sum float32
+			for _, weight := range weights {
+				sum += weight
 			}
-			gain := 1 / sum
-			for j := range weights {
+			for j, gain := 0, 1/sum; j < len(weights); j++ {
 				weights[j] *= gain
 			}
 		}

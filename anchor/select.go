@@ -29,6 +29,9 @@ type Options struct {
 type Set struct {
 	Index *kernel.Index
 	Near  kernel.Neighbors
+
+	// order lists the points so that near ones come together, as far as that is known.
+	order []int32
 }
 
 // Anchors returns the anchors, without a copy.
@@ -54,7 +57,7 @@ func Select(pool *parallel.Pool, points kernel.Points, weights []float32, opts O
 			return nil, err
 		}
 		near, err := kernel.Nearest(pool, opts.SIMD, points, anchors, opts.Neighbors)
-		return &Set{kernel.ExactIndex(anchors), near}, err
+		return &Set{kernel.ExactIndex(anchors), near, kernel.Sequence(points.Len())}, err
 	}
 	cells, err := partition(pool, points, weights, opts)
 	if err != nil {
@@ -70,7 +73,7 @@ func Select(pool *parallel.Pool, points kernel.Points, weights []float32, opts O
 		return nil, err
 	}
 	near, err := index.Search(pool, opts.SIMD, points, cells, count)
-	return &Set{index, near}, err
+	return &Set{index, near, cells.Order()}, err
 }
 
 func centres(pool *parallel.Pool, points kernel.Points, weights []float32, ids []int32, count int, opts Options) (kernel.Points, error) {

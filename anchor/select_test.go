@@ -3,7 +3,6 @@ package anchor_test
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"testing"
 
@@ -65,32 +64,32 @@ func TestWithoutLloydStepsAnchorsAreDistinctDataPoints(t *testing.T) {
 	}
 }
 
-func TestLinksSumToOneAndLeaveARemoteGroupDetached(t *testing.T) {
+func TestTheAffinityIsSymmetricAndDetachesOnlyARemoteGroup(t *testing.T) {
 	points := pointsOf(synth.Blobs(4000, 2, 1, 1))
 	points.Values = append(points.Values, 500, 500, 500, 500.01)
-	pool := parallel.New(t.Context(), 2)
 	set := choose(t, points, anchor.Options{Count: 300, Steps: 3})
-	z, err := set.Links(pool, kernel.BestSIMD(), 5)
+	w, err := set.Affinity(parallel.New(t.Context(), 2), kernel.BestSIMD(), nil, 5)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i := range z.Rows {
-		var sum float32
-		_, weights := z.Row(i)
-		for _, weight := range weights {
-			sum += weight
+	for i := range int32(w.Rows) {
+		others, weights := w.Row(int(i))
+		for at, j := range others {
+			back, mirrored := w.Row(int(j))
+			if found := slices.Index(back, i); found < 0 || mirrored[found] != weights[at] || !(weights[at] > 0) {
+				t.Fatalf("the link from %d to %d, of weight %v, has no mirror", i, j, weights[at])
+			}
 		}
-		if math.Abs(float64(sum-1)) > 1e-5 {
-			t.Fatalf("row %d sums to %v", i, sum)
-		}
-	}
-	w, err := sparse.Gram(pool, z, nil)
-	if err != nil {
-		t.Fatal(err)
 	}
 	group, _ := sparse.Components(w)
-	if main, remote := z.Indices[0], z.Indices[4000*5]; group[main] == group[remote] {
-		t.Error("the remote pair is linked to the rest")
+	var detached []int
+	for i := range set.Near.Len() {
+		if group[set.Near.Index[i*5]] != group[set.Near.Index[0]] {
+			detached = append(detached, i)
+		}
+	}
+	if !slices.Contains(detached, 4000) || !slices.Contains(detached, 4001) || len(detached) > 10 {
+		t.Errorf("the detached points are %v", detached)
 	}
 }
 

@@ -53,6 +53,9 @@ func (p *Partition) group() {
 	}
 }
 
+// Order returns all points, cell after cell, without a copy.
+func (p *Partition) Order() []int32 { return p.order }
+
 // Cells returns the number of cells, empty ones included.
 func (p *Partition) Cells() int { return p.Centres.Len() }
 

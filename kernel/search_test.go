@@ -92,6 +92,45 @@ func TestAnIndexWithACandidateOutOfRangeIsRefused(t *testing.T) {
 	}
 }
 
+func TestAGridAgreesWithTheSearchWhereverItAnswers(t *testing.T) {
+	random, pool := rand.New(rand.NewPCG(4, 4)), parallel.New(t.Context(), 2)
+	for trial := range 12 {
+		dim, offset := 1+trial%kernel.MaxGridDim, float64(trial/6)*50
+		cloud := func(n int) kernel.Points {
+			points := kernel.NewPoints(n, dim)
+			for i := range points.Values {
+				points.Values[i] = float32(random.NormFloat64() + offset)
+			}
+			return points
+		}
+		centres, points, values := cloud(40), cloud(20_000), make([]int32, 40)
+		for c := range values {
+			values[c] = int32(math.Abs(float64(centres.At(c)[0]) - offset + 1))
+		}
+		index, err := kernel.NewIndex(cloud(500), centres, slices.Repeat([][]int32{{0}}, 40), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		grid, gridErr := kernel.NewGrid(pool, kernel.BestSIMD(), index, values)
+		near, err := kernel.Nearest(pool, kernel.BestSIMD(), points, centres, 1)
+		if gridErr != nil || err != nil {
+			t.Fatal(gridErr, err)
+		}
+		found, answered := make([]int32, points.Len()), 0
+		grid.Lookup(found, points)
+		for i, value := range found {
+			if value >= 0 {
+				if answered++; value != values[near.Index[i]] {
+					t.Fatalf("trial %d: point %v got %d", trial, points.At(i), value)
+				}
+			}
+		}
+		if answered < len(found)/5 {
+			t.Errorf("trial %d: only %d answers", trial, answered)
+		}
+	}
+}
+
 func ExampleNearest() {
 	points := kernel.Points{Dim: 1, Values: []float32{4}}
 	targets := kernel.Points{Dim: 1, Values: []float32{0, 5, 10}}

@@ -16,6 +16,8 @@ type Options struct {
 	Seed uint64
 	// Restarts is the number of runs. Zero picks from 1 to 10, fewer for large problems.
 	Restarts int
+	// Steps bounds the Lloyd steps of a run: 100 if zero.
+	Steps int
 	// Trace, if set, is told each run's inertia after seeding (step 0) and after each step. Calls never overlap.
 	Trace func(restart, step int, inertia float64)
 }
@@ -29,7 +31,7 @@ type Result struct {
 }
 
 const (
-	maxSteps = 100
+	defaultSteps = 100
 	// restartBudget is the multiply-adds of one assignment, summed over restarts, that the default allows.
 	restartBudget = 20e6
 )
@@ -72,7 +74,7 @@ func Restarts(pool *parallel.Pool, points kernel.Points, weights []float32, k in
 		if err := run.SeedGreedily(inner, k); err != nil {
 			return err
 		}
-		err := run.Lloyd(inner, maxSteps)
+		err := run.Lloyd(inner, cmp.Or(opts.Steps, defaultSteps))
 		results[restart] = Result{run.Centres(), run.Labels(), run.Inertia()}
 		return err
 	})

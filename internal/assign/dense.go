@@ -1,6 +1,7 @@
 package assign
 
 import (
+	"context"
 	"math"
 
 	"github.com/ascfast/ascfast/internal/frame"
@@ -48,6 +49,9 @@ type denseWorker struct {
 	solver *lae.Solver
 	// agreed has, for each cell of the index, the cluster of all its candidates, or -1.
 	agreed []int32
+	grid   *kernel.Grid
+	// open lists the rows of a block that the grid left to a search, and found has their labels.
+	open, found []int32
 
 	scratch        frame.Scratch
 	searcher       kernel.Searcher
@@ -71,22 +75,56 @@ func (d *Dense) newWorker(level kernel.SIMD, table *Table) *denseWorker {
 	return w
 }
 
-// route reads rows and sorts them into the cells of the index.
-func (w *denseWorker) route(data rows.Source, first, count int) error {
-	dim, s := w.Frame.Dim(), w.Neighbors
+func (w *denseWorker) read(data rows.Source, first, count int) error {
+	dim := w.Frame.Dim()
 	w.points = kernel.Points{Dim: dim, Values: kernel.Resize(w.points.Values, count*dim)}
-	w.near = kernel.Neighbors{Count: s, Index: kernel.Resize(w.near.Index, count*s), Distance: kernel.Resize(w.near.Distance, count*s)}
-	if err := w.Frame.Apply(w.points, data, first, &w.scratch); err != nil {
+	return w.Frame.Apply(w.points, data, first, &w.scratch)
+}
+
+// route sorts the points into the cells of the index.
+func (w *denseWorker) route() {
+	size := w.points.Len() * w.Neighbors
+	w.near = kernel.Neighbors{Count: w.Neighbors, Index: kernel.Resize(w.near.Index, size), Distance: kernel.Resize(w.near.Distance, size)}
+	w.searcher.Route(&w.cells, w.points, w.Index)
+}
+
+// rowsForGrid is the size of data from which a grid repays its building.
+const rowsForGrid = 100_000
+
+func (w *denseWorker) Label(labels []int32, data rows.Source, first int) (err error) {
+	if err := w.read(data, first, len(labels)); err != nil {
 		return err
 	}
-	w.searcher.Route(&w.cells, w.points, w.Index)
+	if n, _ := data.Dims(); n < rowsForGrid || w.points.Dim > kernel.MaxGridDim {
+		w.search(labels)
+		return nil
+	}
+	if w.grid == nil {
+		if w.grid, err = kernel.NewGrid(parallel.New(context.Background(), 1), w.level, w.Index, w.agreed); err != nil {
+			return err
+		}
+	}
+	w.grid.Lookup(labels, w.points)
+	open, left := w.open[:0], w.points.Values[:0]
+	for i, label := range labels {
+		if label < 0 {
+			open = append(open, int32(i))
+			for _, x := range w.points.At(i) {
+				left = append(left, x)
+			}
+		}
+	}
+	w.open, w.points.Values, w.found = open, left, kernel.Resize(w.found, len(open))
+	w.search(w.found)
+	for at, i := range open {
+		labels[i] = w.found[at]
+	}
 	return nil
 }
 
-func (w *denseWorker) Label(labels []int32, data rows.Source, first int) error {
-	if err := w.route(data, first, len(labels)); err != nil {
-		return err
-	}
+// search labels the points, and looks at anchors only in the cells where they disagree.
+func (w *denseWorker) search(labels []int32) {
+	w.route()
 	for cell, agreed := range w.agreed {
 		members := w.cells.Members(cell)
 		if agreed >= 0 {
@@ -100,7 +138,6 @@ func (w *denseWorker) Label(labels []int32, data rows.Source, first int) error {
 			labels[i] = w.label(w.points, w.near, int(i))
 		}
 	}
-	return nil
 }
 
 func (w *denseWorker) label(points kernel.Points, near kernel.Neighbors, i int) int32 {
@@ -114,9 +151,10 @@ func (w *denseWorker) label(points kernel.Points, near kernel.Neighbors, i int) 
 }
 
 func (w *denseWorker) Map(data rows.Source, first, count int) (*sparse.CSR[float32], []float32, error) {
-	if err := w.route(data, first, count); err != nil {
+	if err := w.read(data, first, count); err != nil {
 		return nil, nil, err
 	}
+	w.route()
 	for cell := range w.agreed {
 		w.searcher.InCell(w.near, w.points, w.cells.Members(cell), w.Index, cell)
 	}

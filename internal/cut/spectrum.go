@@ -102,6 +102,7 @@ func (s *Spectrum) labels(k int, opts kmeans.Options) ([]int32, error) {
 	if opts.Restarts == 0 {
 		opts.Restarts = min(max(restartBudget/s.w.Rows/count/k, 1), 4)
 	}
+	opts.Steps = 15
 	damping := make([]float64, count)
 	for j := range damping {
 		damping[j] = math.Exp(-s.Values[j] / max(s.Values[min(k, count-1)], 1e-12))
@@ -110,7 +111,8 @@ func (s *Spectrum) labels(k int, opts kmeans.Options) ([]int32, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts.Restarts = (opts.Restarts + 1) / 2
+	// Pieces that will be merged need little polish.
+	opts.Restarts, opts.Steps = (opts.Restarts+1)/2, 4
 	merged, err := s.bestPartition(slices.Repeat([]float64{1}, count), count, k, opts)
 	if err != nil {
 		return nil, err

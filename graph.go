@@ -167,6 +167,9 @@ func explainCut(result *Result, found *graph.Clustering) {
 	} else if groups > found.Wanted && found.Wanted > 1 {
 		result.warnf("the graph has %d detached groups, so the smallest %d share one cluster; ask for more clusters to part them", groups, groups-found.Wanted+1)
 	}
+	if found.Scores != nil && found.Wanted == 1 {
+		result.Notes = append(result.Notes, "no step in the eigenvalues stands out; communities of many sizes, or that overlap, leave none, so give k if you expect some")
+	}
 	if result.K < found.Wanted {
 		result.warnf("only %d of the %d clusters could be formed from the embedding", result.K, found.Wanted)
 	}

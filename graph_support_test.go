@@ -1,10 +1,13 @@
 package ascfast_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/rows"
@@ -77,6 +80,21 @@ func communities(n, k, degree int, mixing float64) *network {
 			if j != i {
 				g.link(i, j, 1)
 			}
+		}
+	}
+	return g
+}
+
+// gaussianSimilarities links every pair of n normal points by a wide Gaussian.
+func gaussianSimilarities(n, dim int) *network {
+	g, points := new(network), make([]float64, n*dim)
+	random := rand.New(rand.NewPCG(1, 1))
+	for at := range points {
+		points[at] = random.NormFloat64()
+	}
+	for i := range n {
+		for j := range g.nodes(1, 0) {
+			g.link(i, j, math.Exp(-math.Pow(floats.Distance(points[i*dim:][:dim], points[j*dim:][:dim], 2), 2)/float64(dim)))
 		}
 	}
 	return g

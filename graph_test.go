@@ -96,12 +96,15 @@ func TestCutsBalanceDegreesOrNodes(t *testing.T) {
 
 func TestAutomaticKOfGraphs(t *testing.T) {
 	for name, g := range map[string]*network{
-		"linked cliques":    cliques(7, 25, 0.5),
-		"separate cliques":  cliques(5, 12, 0),
-		"mixed communities": communities(800, 8, 24, 0.25),
-		"a random graph":    communities(500, 1, 16, 0),
-		"one clique":        cliques(1, 30, 0),
-		"dangling chains":   changed(communities(600, 3, 20, 0.15), func(g *network) { g.chain(0, 15) }),
+		"linked cliques":               cliques(7, 25, 0.5),
+		"separate cliques":             cliques(5, 12, 0),
+		"mixed communities":            communities(800, 8, 24, 0.25),
+		"a random graph":               communities(500, 1, 16, 0),
+		"a sparse random graph":        communities(1500, 1, 4, 0),
+		"a path":                       changed(cliques(1, 1, 0), func(g *network) { g.chain(0, 200) }),
+		"similarities of one Gaussian": gaussianSimilarities(300, 3),
+		"one clique":                   cliques(1, 30, 0),
+		"dangling chains":              changed(communities(600, 3, 20, 0.15), func(g *network) { g.chain(0, 15) }),
 	} {
 		t.Run(name, func(t *testing.T) {
 			g.inBothForms(t, ascfast.AutoK, ascfast.Options{MaxK: 20}, func(t *testing.T, r *ascfast.Result) {

@@ -86,16 +86,20 @@ func (c *cutter) most(k int) int {
 	return k
 }
 
+// eigenvalues returns how many are needed for k clusters.
+func (c *cutter) eigenvalues(k int) int {
+	if k == AutoK {
+		k = c.MaxK + 1
+	}
+	return max(k, c.Dimensions)
+}
+
 // prepare separates the groups that some k may split.
 func (c *cutter) prepare(g *Graph, ks []int) error {
 	var groups int
 	for _, k := range ks {
 		if sharing := c.sharing(k); sharing < c.most(k) {
-			wanted := max(c.most(k), c.Dimensions)
-			if k == AutoK {
-				wanted = max(c.MaxK+1, c.Dimensions)
-			}
-			groups, c.pairs = max(groups, sharing), max(c.pairs, wanted-sharing+1)
+			groups, c.pairs = max(groups, sharing), max(c.pairs, c.eigenvalues(k)-sharing+1)
 		}
 	}
 	if groups == 0 {
@@ -114,18 +118,22 @@ func (c *cutter) cut(k int) (*Clustering, error) {
 		return c.keepWhole(c.most(k), c.sharing(k)), nil
 	}
 	first, err := c.cutWith(k, max(c.Regularization, 0))
-	if err != nil || c.Regularization != 0 || c.Ratio {
-		return first.Clustering, err
+	if err != nil {
+		return nil, err
+	}
+	if c.Regularization != 0 || c.Ratio {
+		return first.Clustering, nil
 	}
 	if dangles, err := first.dangles(c.Solver.Pool, k == AutoK); err != nil || !dangles {
 		return first.Clustering, err
 	}
 	second, err := c.cutWith(k, trialShare)
-	if err == nil {
-		err = cmp.Or(first.judge(c.Solver.Pool), second.judge(c.Solver.Pool))
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && second.modularity > first.modularity {
-		return second.Clustering, nil
+	err = cmp.Or(first.judge(c.Solver.Pool), second.judge(c.Solver.Pool))
+	if second.modularity > first.modularity {
+		return second.Clustering, err
 	}
 	return first.Clustering, err
 }

@@ -50,25 +50,3 @@ func (s *spectrum) dangles(pool *parallel.Pool, count, k int) (bool, error) {
 	}
 	return false, err
 }
-
-// modularity returns the share of the weight that lies within clusters, less the share that chance would put there.
-func (p *piece) modularity(pool *parallel.Pool, labels []int32, k int) (float64, error) {
-	inside, err := p.sumOver(pool, func(i int) (sum float64) {
-		neighbors, weights := p.row(i)
-		for at, j := range neighbors {
-			if labels[j] == labels[i] {
-				sum += weights[at]
-			}
-		}
-		return sum
-	})
-	total, volumes := p.meanDegree*float64(p.Nodes()), make([]float64, k)
-	for i, label := range labels {
-		volumes[label] += p.degree[i] / total
-	}
-	modularity := inside / total
-	for _, volume := range volumes {
-		modularity -= volume * volume
-	}
-	return modularity, err
-}

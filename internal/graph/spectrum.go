@@ -39,24 +39,25 @@ type spectrum struct {
 	*piece
 	*eigen.Pairs
 	mass []float64
+	tau  float64
 	// top is the largest 1 - μ. Values are rescaled as if it were 1, which it is where τ = 0.
 	top float64
 }
 
 // solve returns count pairs, with τ as the given share of the mean degree.
 func (p *piece) solve(solver eigen.Solver, ratio bool, share float64, count int) (*spectrum, error) {
-	s, tau := &spectrum{piece: p, mass: make([]float64, p.Nodes())}, share*p.meanDegree
+	s := &spectrum{piece: p, mass: make([]float64, p.Nodes()), tau: share * p.meanDegree}
 	for i, degree := range p.degree {
-		if s.mass[i] = degree + tau; ratio || s.mass[i] == 0 {
+		if s.mass[i] = degree + s.tau; ratio || s.mass[i] == 0 {
 			s.mass[i] = p.meanDegree
 		}
 	}
 	var err error
 	switch {
 	case p.dense():
-		err = s.solveDense(solver, tau, count)
-	case tau > 0:
-		s.Pairs, err = solver.Regularized(&p.w, tau, count, nil)
+		err = s.solveDense(solver, count)
+	case s.tau > 0:
+		s.Pairs, err = solver.Regularized(&p.w, s.tau, count, nil)
 	default:
 		s.Pairs, err = solver.Laplacian(&p.w, s.mass, count, nil)
 	}
@@ -74,9 +75,9 @@ func (p *piece) solve(solver eigen.Solver, ratio bool, share float64, count int)
 }
 
 // solveDense turns the weights into I - M^-½ (D + τI - W) M^-½ in place, and back again.
-func (s *spectrum) solveDense(solver eigen.Solver, tau float64, count int) error {
+func (s *spectrum) solveDense(solver eigen.Solver, count int) error {
 	root := func(i int) float64 { return math.Sqrt(s.mass[i]) }
-	err := s.conjugate(solver.Pool, func(i int) float64 { return 1 / root(i) }, func(i int) float64 { return 1 - (s.degree[i]+tau)/s.mass[i] })
+	err := s.conjugate(solver.Pool, func(i int) float64 { return 1 / root(i) }, func(i int) float64 { return 1 - (s.degree[i]+s.tau)/s.mass[i] })
 	if err != nil {
 		return err
 	}

@@ -1,41 +1,53 @@
 package graph
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 )
 
-// trial is the clustering that one τ gives, with what is needed to judge it.
+// trial is one clustering, with what is needed to judge it against others.
 type trial struct {
 	*Clustering
 	spectra
-	shares     []int     // the clusters of each piece
-	labels     [][]int32 // within each piece
-	modularity float64
+	shares []int     // the clusters of each piece
+	labels [][]int32 // within each piece
+	// bound is the sum of the k lowest eigenvalues: the least that any k clusters can leak.
+	bound float64
+	// modularity and leak, the value of the cut, are set by judge.
+	modularity, leak float64
 }
 
 // flat is the μ from which an eigenvector splits its graph no better than chance.
-const flat = 1 - 1e-9
+const flat = 1 - zero
 
 // cutWith returns k clusters, with τ as the given share of the mean degree.
-func (c *cutter) cutWith(k int, share float64) (t trial, err error) {
-	if t.spectra, err = c.spectra(share); err != nil {
-		return t, err
+func (c *cutter) cutWith(k int, share float64) (*trial, error) {
+	ss, err := c.spectra(share)
+	if err != nil {
+		return nil, err
 	}
 	c.Labeling()
-	t.spectra = t.spectra[:c.sharing(k)]
-	mu, _ := t.lowest(max(c.most(k), c.Dimensions))
-	var scores []float64
-	if k == AutoK {
-		if k, scores, err = t.chooseK(c.Solver.Pool, c.MaxK); err != nil {
-			return t, err
-		}
+	var t *trial
+	if ss = ss[:c.sharing(k)]; k == AutoK {
+		t, err = c.cutAuto(ss)
+	} else {
+		t, err = c.cutInto(ss, k)
 	}
-	_, t.shares = t.lowest(k)
-	t.Clustering = c.blank(k, len(t.spectra), 0)
-	t.Mu, t.Scores, t.Regularization, t.Solve = mu, scores, share, t.outcome()
-	t.Structureless = !c.Ratio && len(t.spectra) == 1 && 1 < k && k < c.nodes && mu[1] >= flat
-	return t, c.label(&t)
+	if err != nil {
+		return nil, err
+	}
+	t.Mu, _ = ss.lowest(c.eigenvalues(k))
+	t.Regularization, t.Solve = share, ss.outcome()
+	t.Structureless = !c.Ratio && len(ss) == 1 && 1 < t.Wanted && t.Wanted < c.nodes && t.Mu[1] >= flat
+	return t, nil
+}
+
+func (c *cutter) cutInto(ss spectra, k int) (*trial, error) {
+	mu, shares := ss.lowest(k)
+	t := &trial{Clustering: c.blank(k, len(ss), 0), spectra: ss, shares: shares, bound: floats.Sum(mu)}
+	return t, c.label(t)
 }
 
 // label clusters each piece. Their embeddings lie in columns of their own, side by side.
@@ -82,14 +94,49 @@ func (t *trial) dangles(pool *parallel.Pool, all bool) (bool, error) {
 	return false, nil
 }
 
-// judge sums the modularity of the pieces, by their numbers of nodes.
+// judge measures the clusters. Modularity is the share of the weight that lies
+// within them, less the share that chance would put there; pieces count by their nodes.
 func (t *trial) judge(pool *parallel.Pool) error {
+	t.modularity, t.leak = 0, 0
 	for group, s := range t.spectra {
-		modularity, err := s.modularity(pool, t.labels[group], t.shares[group])
+		tallies, err := s.tally(pool, t.labels[group], t.shares[group])
 		if err != nil {
 			return err
 		}
-		t.modularity += modularity * float64(s.Nodes())
+		total := s.meanDegree * float64(s.Nodes())
+		for _, cluster := range tallies {
+			if share := cluster.volume / total; share > 0 {
+				t.modularity += float64(s.Nodes()) * (share - cluster.outward/total - share*share)
+				t.leak += cluster.outward / cluster.size
+			}
+		}
 	}
 	return nil
+}
+
+// excess returns the leak as a multiple of its bound.
+func (t *trial) excess() float64 { return (t.leak + zero) / (t.bound + zero) }
+
+// tally is a cluster's sum of degrees, the part of it that leaves, and what the cut divides that by.
+type tally struct{ volume, outward, size float64 }
+
+func (s *spectrum) tally(pool *parallel.Pool, labels []int32, k int) ([]tally, error) {
+	outward := make([]float64, s.Nodes())
+	_, err := s.sumOver(pool, func(i int) (sum float64) {
+		neighbors, weights := s.row(i)
+		for at, j := range neighbors {
+			if labels[j] != labels[i] {
+				sum += weights[at]
+			}
+		}
+		outward[i] = sum
+		return sum
+	})
+	tallies := make([]tally, k)
+	for i, label := range labels {
+		tallies[label].volume += s.degree[i]
+		tallies[label].outward += outward[i]
+		tallies[label].size += s.mass[i] - s.tau
+	}
+	return tallies, err
 }

@@ -33,13 +33,20 @@ func Put[T Element](f *File, name string, values []T) {
 
 // Get returns an array. One that is missing, of another type or not finite is a fault of the file.
 func Get[T Element](f *File, name string) []T {
+	values := GetUnchecked[T](f, name)
+	f.Require(!slices.ContainsFunc(values, func(x T) bool { return x*0 != 0 }), name)
+	return values
+}
+
+// GetUnchecked is Get that lets NaN and infinity through.
+func GetUnchecked[T Element](f *File, name string) []T {
 	s, size := f.sections[name], binary.Size(T(0))
 	if !f.Require(s.kind == kindOf[T]() && len(s.data)%size == 0, name) {
 		return nil
 	}
 	values := make([]T, len(s.data)/size)
 	_, err := binary.Decode(s.data, binary.LittleEndian, values)
-	f.Require(err == nil && !slices.ContainsFunc(values, func(x T) bool { return x*0 != 0 }), name)
+	f.Require(err == nil, name)
 	return values
 }
 

@@ -18,16 +18,26 @@ func Positions(n, size int, seed uint64) []int {
 	if n <= size {
 		return nil
 	}
-	positions := make([]int, size)
-	whole, rest := n/size, n%size
-	for i, start, carried := 0, 0, 0; i < size; i++ {
-		width := whole
-		if carried += rest; carried >= size {
-			width, carried = width+1, carried-size
+	return PositionsWithin(0, n, n, size, seed)
+}
+
+// PositionsWithin returns those of the positions for n rows that lie in [lo, hi), for a size of at most n.
+func PositionsWithin(lo, hi, n, size int, seed uint64) []int {
+	// Products of row numbers may pass 64 bits.
+	scale := func(x, times, over int) int {
+		high, low := bits.Mul64(uint64(x), uint64(times))
+		quotient, _ := bits.Div64(high, low, uint64(over))
+		return int(quotient)
+	}
+	first, last := scale(lo, size, n), min(scale(hi, size, n)+1, size)
+	positions := make([]int, 0, last-first)
+	for i, start := first, scale(first, n, size); i < last; i++ {
+		end := scale(i+1, n, size)
+		offset, _ := bits.Mul64(hash(seed, i), uint64(end-start))
+		if position := start + int(offset); position >= lo && position < hi {
+			positions = append(positions, position)
 		}
-		offset, _ := bits.Mul64(hash(seed, i), uint64(width))
-		positions[i] = start + int(offset)
-		start += width
+		start = end
 	}
 	return positions
 }

@@ -20,6 +20,20 @@ func TestPositionsAscendAndCoverEveryStretch(t *testing.T) {
 	}
 }
 
+func TestShardsWorkOutTheirOwnPositions(t *testing.T) {
+	for _, n := range []int{100, 101, 199, 1000} {
+		for _, step := range []int{1, 7, 333} {
+			var joined []int
+			for lo := 0; lo < n; lo += step {
+				joined = append(joined, PositionsWithin(lo, min(lo+step, n), n, 100, 7)...)
+			}
+			if len(joined) != 100 || !slices.Equal(joined, PositionsWithin(0, n, n, 100, 7)) {
+				t.Errorf("n = %d in shards of %d: got %v", n, step, joined)
+			}
+		}
+	}
+}
+
 // mixed gives each row's number in every column, as float32 in its first half and float64 after.
 type mixed struct{ n, columns int }
 

@@ -1,6 +1,8 @@
 package ascfast
 
 import (
+	"slices"
+
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/graph"
 	"github.com/ascfast/ascfast/kernel"
@@ -31,7 +33,24 @@ func (r *run) cutAnchorsAsGraph(w *sparse.CSR[float64], members []float64, mappe
 	results, err := r.cutGraph(g, possible, opts)
 	for i, result := range results {
 		result.Model = r.newModel(mapper, votingTable(result))
-		result.K, result.Embedding = max(result.K, ks[i]), kernel.Points{}
+		result.Embedding = kernel.Points{}
+		if possible[i] < ks[i] {
+			// Labelling then finds fewer clusters than K, and says why.
+			result.K = ks[i]
+		}
 	}
 	return results, err
+}
+
+// votingTable gives each anchor one vote, for its own cluster. The largest
+// cluster comes first, since a row with no anchor in reach gets label 0.
+func votingTable(anchors *Result) *assign.Table {
+	largest := int32(slices.Index(anchors.Sizes, slices.Max(anchors.Sizes)))
+	columns := kernel.Sequence(anchors.K)
+	columns[0], columns[largest] = largest, 0
+	scores := kernel.NewPoints(len(anchors.Labels), anchors.K)
+	for anchor, label := range anchors.Labels {
+		scores.At(anchor)[columns[label]] = 1
+	}
+	return assign.NewTable(scores, anchors.Embedding)
 }

@@ -78,7 +78,7 @@ func (r *run) graphOptions(ks []int) (graph.Options, error) {
 	return graph.Options{
 		Solver: solver, Ratio: o.Cut == RatioCut,
 		Assign:     map[Assign]graph.Assign{PivotedQR: graph.PivotedQR, Discretize: graph.Discretize}[o.Assign],
-		Dimensions: o.Dimensions, Regularization: o.Regularization, Restarts: r.Restarts, MaxK: r.MaxK,
+		Dimensions: o.Dimensions, Regularization: o.Regularization, KMeans: r.kmeansOptions(), MaxK: r.MaxK,
 		Solving:  func() { r.begin(StageEigen, 0) },
 		Labeling: func() { r.begin(StageKMeans, 0) },
 	}, err

@@ -59,6 +59,12 @@ func TestHardGraphs(t *testing.T) {
 				g.link(class*20+5, g.nodes(1, int32(class)), 1e-60)
 			}
 		}),
+		"heavy self-loops": changed(communities(900, 3, 20, 0.15), func(g *network) {
+			g.chain(0, 20)
+			for node := 0; node < 900; node += 7 {
+				g.arc(node, node, 1e300)
+			}
+		}),
 		"interleaved groups": communities(90, 3, 60, 0),
 	} {
 		t.Run(name, func(t *testing.T) { g.inBothForms(t, g.k(), ascfast.Options{}, g.isFound) })

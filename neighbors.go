@@ -3,6 +3,7 @@ package ascfast
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/frame"
@@ -16,6 +17,9 @@ import (
 	"github.com/ascfast/ascfast/sparse"
 )
 
+// MaxLinks bounds the rows of a neighbour graph times the neighbours of each.
+const MaxLinks = 1<<31 - 1
+
 const (
 	graphNeighbors = 10
 	// leastRowWeight keeps a row of weight zero linked, so that it still gets its neighbours' label.
@@ -24,6 +28,7 @@ const (
 
 // NeighborsOf returns the graph that [NeighborGraph] cuts: (C + Cᵀ)/2, where C
 // links each row to its opts.Neighbors nearest other rows, 10 if that is zero.
+// It takes more than [MaxNeighbors], up to [MaxLinks] in all.
 func NeighborsOf(ctx context.Context, data rows.Source, opts Options) (*sparse.CSR[float64], error) {
 	return neighborMatrix(ctx, data, opts, (*run).nearestRows)
 }
@@ -44,10 +49,14 @@ type search func(r *run, data rows.Source, weights []float32, count int) (kernel
 
 func neighborMatrix(ctx context.Context, data rows.Source, opts Options, find search) (w *sparse.CSR[float64], err error) {
 	defer parallel.Recover(&err)
+	// Here the links are bounded in all, and not for each row.
+	wanted := opts.Neighbors
+	opts.Neighbors = min(wanted, MaxNeighbors)
 	r, err := newRun(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
+	r.Neighbors = wanted
 	if err := r.checkRequest(data, []int{1}, nil); err != nil {
 		return nil, err
 	}
@@ -80,6 +89,9 @@ func (r *run) linkNeighbors(data rows.Source, find search) (*graph.Graph, error)
 		return nil, err
 	}
 	count := min(cmp.Or(r.Neighbors, graphNeighbors), r.shared.Rows-1)
+	if count > MaxLinks/r.shared.Rows {
+		return nil, &OptionError{"neighbors", fmt.Sprintf("can be at most %d for %d rows, not %d", MaxLinks/r.shared.Rows, r.shared.Rows, count)}
+	}
 	r.shared.Settings.Affinity, r.shared.Settings.Neighbors = NeighborGraph, count
 	near, err := find(r, data, weights, count+1)
 	if err != nil {

@@ -67,6 +67,10 @@ func TestNeighborsInEveryForm(t *testing.T) {
 	check(ascfast.NeighborsFromDistances(t.Context(), rows.Float32(distances, 4), opts))
 	check(ascfast.NeighborsFromDistances(t.Context(), rows.Sparse(stored), opts))
 
+	if w, err := ascfast.NeighborsOf(t.Context(), documents(400, 2, 1).source(), ascfast.Options{Neighbors: 1000}); err != nil || len(w.Values) != 400*399 {
+		t.Errorf("more neighbours than rows did not link every pair (%v)", err)
+	}
+
 	distances[6] = -1
 	if _, err := ascfast.NeighborsFromDistances(t.Context(), rows.Float32(distances, 4), opts); !errors.Is(err, ascfast.ErrNegative) {
 		t.Errorf("a negative distance gave %v", err)

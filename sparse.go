@@ -7,9 +7,7 @@ import (
 
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/frame"
-	"github.com/ascfast/ascfast/internal/graph"
 	"github.com/ascfast/ascfast/internal/sparserows"
-	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/rows"
 	"github.com/ascfast/ascfast/sparse"
 )
@@ -36,7 +34,7 @@ func (r *run) worksOnNonzeros(data rows.Source) bool {
 // and labels each row by the vote of its nearest anchors. No projection to a
 // few dimensions keeps the neighbourhoods of text as well.
 func (r *run) fitSparse(data rows.Source, ks []int, stores []LabelStore) ([]*Result, error) {
-	opts, err := r.graphOptions(ks)
+	_, err := r.Graph.checked(ks)
 	if err = cmp.Or(err, r.checkSparseMethod()); err != nil {
 		return nil, err
 	}
@@ -54,11 +52,9 @@ func (r *run) fitSparse(data rows.Source, ks []int, stores []LabelStore) ([]*Res
 	if err != nil {
 		return nil, err
 	}
-	results, err := r.cutAnchors(p, anchors.Counts, ks, opts)
+	results, err := r.cutAnchorsAsGraph(linksOf(p, anchors.Counts), anchors.Counts, mapper, ks)
 	t := &training{Sample: drawn.Sample, label: func(m *Model) []int32 { return r.labelByAnchor(m.table, p, anchors.Of) }}
 	for i := 0; i < len(results) && err == nil; i++ {
-		results[i].Model = r.newModel(mapper, votingTable(results[i]))
-		results[i].Embedding = kernel.Points{}
 		err = r.labelAll(results[i], t, data, storeOf(stores, i))
 	}
 	return results, err
@@ -126,8 +122,8 @@ func (r *run) sparsePoints(drawn *sparserows.Sample) (*sparserows.Frame, *sparse
 	return f, points, err
 }
 
-// cutAnchors links each anchor to the others in its row of P, and cuts that graph.
-func (r *run) cutAnchors(p *sparse.CSR[float32], counts []float64, ks []int, opts graph.Options) ([]*Result, error) {
+// linksOf links each anchor to those in its row of P, once for each row that it stands for.
+func linksOf(p *sparse.CSR[float32], counts []float64) *sparse.CSR[float64] {
 	links := &sparse.CSR[float64]{Rows: p.Rows, Columns: p.Rows, Offsets: p.Offsets, Indices: p.Indices, Values: make([]float64, 0, len(p.Values))}
 	for i, count := range counts {
 		_, weights := p.Row(i)
@@ -135,35 +131,7 @@ func (r *run) cutAnchors(p *sparse.CSR[float32], counts []float64, ks []int, opt
 			links.Values = append(links.Values, count*float64(weight))
 		}
 	}
-	g, err := graph.FromSparse(r.pool, links)
-	if err != nil {
-		return nil, err
-	}
-	g.Counts = counts
-	possible := make([]int, len(ks))
-	for i, k := range ks {
-		possible[i] = min(k, p.Rows)
-	}
-	results, err := r.cutGraph(g, possible, opts)
-	for i, result := range results {
-		if possible[i] < ks[i] {
-			result.warnf("only %d of the %d clusters could be formed, as too few rows are distinct", possible[i], ks[i])
-		}
-	}
-	return results, err
-}
-
-// votingTable gives each anchor one vote, for its own cluster. The largest
-// cluster comes first, since a row with no anchor in reach gets label 0.
-func votingTable(anchors *Result) *assign.Table {
-	largest := int32(slices.Index(anchors.Sizes, slices.Max(anchors.Sizes)))
-	columns := kernel.Sequence(anchors.K)
-	columns[0], columns[largest] = largest, 0
-	scores := kernel.NewPoints(len(anchors.Labels), anchors.K)
-	for anchor, label := range anchors.Labels {
-		scores.At(anchor)[columns[label]] = 1
-	}
-	return assign.NewTable(scores, anchors.Embedding)
+	return links
 }
 
 // labelByAnchor labels rows that equal anchors, from the anchors' rows of P.

@@ -10,6 +10,12 @@ import (
 // times its weight, with every row then scaled to unit length. A zero row stays zero.
 func UnitRows(vectors []float64, columns int, weights []float64) kernel.Points {
 	points := kernel.NewPoints(len(vectors)/columns, len(weights))
+	FillUnitRows(points, vectors, columns, weights)
+	return points
+}
+
+// FillUnitRows is [UnitRows] into points that are all zero.
+func FillUnitRows(points kernel.Points, vectors []float64, columns int, weights []float64) {
 	for i := range points.Len() {
 		row := vectors[i*columns:][:len(weights)]
 		var squared float64
@@ -27,5 +33,4 @@ func UnitRows(vectors []float64, columns int, weights []float64) kernel.Points {
 			}
 		}
 	}
-	return points
 }

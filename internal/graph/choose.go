@@ -92,7 +92,9 @@ func (s *spectrum) couldBeNoise(pool *parallel.Pool, before, after float64) (boo
 	total, err := s.sumOver(pool, func(i int) (sum float64) {
 		neighbors, weights := s.row(i)
 		for at, j := range neighbors {
-			sum += weights[at] / s.mass[i] * weights[at] / s.mass[j]
+			if int(j) != i {
+				sum += weights[at] / s.mass[i] * weights[at] / s.mass[j]
+			}
 		}
 		return sum
 	})

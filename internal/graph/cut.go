@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/kmeans"
 )
 
 // AutoK, given as k, has the number of clusters read from the eigenvalues.
@@ -22,7 +23,8 @@ type Options struct {
 	Dimensions int
 	// Regularization is τ over the mean degree. Zero tries one where it is needed, and less is none.
 	Regularization float64
-	Restarts, MaxK int
+	KMeans         kmeans.Options
+	MaxK           int
 	// Solving and Labeling are told when those steps begin, which may be more than once.
 	Solving, Labeling func()
 }

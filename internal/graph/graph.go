@@ -10,7 +10,7 @@ import (
 	"github.com/ascfast/ascfast/sparse"
 )
 
-// Graph is symmetric weights with no self-loops. Cutting or embedding it uses it up.
+// Graph is symmetric weights whose self-loops do not count. Cutting or embedding it uses it up.
 type Graph struct {
 	// Directed reports that the input was not symmetric, so that each pair has the mean of its two directions.
 	Directed bool
@@ -24,13 +24,15 @@ type Graph struct {
 	everyNode []int32
 	// borrowed weights are the caller's, and must not be changed.
 	borrowed bool
+	// looped weights still have their self-loops, which saves a copy.
+	looped bool
 	extent
 }
 
 // Nodes returns the number of nodes.
 func (g *Graph) Nodes() int { return g.w.Rows }
 
-// Matrix returns the weights of a graph that [FromSparse] made.
+// Matrix returns the weights of a graph that [FromSparse] made of a matrix with no self-loops.
 func (g *Graph) Matrix() *sparse.CSR[float64] { return &g.w }
 
 func (g *Graph) dense() bool { return g.everyNode != nil }
@@ -85,9 +87,12 @@ const (
 )
 
 // moderate brings extreme weights within bounds: the heaviest becomes 1, and none is lost.
-func (g *Graph) moderate() {
+func (g *Graph) moderate(pool *parallel.Pool) error {
 	if g.heaviest == 0 || g.lightest >= leastWeight && g.heaviest <= greatestWeight {
-		return
+		return nil
+	}
+	if err := g.dropLoops(pool); err != nil || len(g.w.Values) == 0 {
+		return err
 	}
 	if g.borrowed {
 		g.w.Values, g.borrowed = slices.Clone(g.w.Values), false
@@ -101,6 +106,7 @@ func (g *Graph) moderate() {
 			g.w.Values[at] = max(weight/unit, leastWeight)
 		}
 	}
+	return nil
 }
 
 // usable reports whether a weight is finite and not negative.

@@ -63,7 +63,7 @@ func (s *spectrum) unitRows(o Options, width int) (kernel.Points, error) {
 	}
 	points := kernel.NewPoints(s.Nodes(), width)
 	return points, o.Solver.Pool.Blocks(s.Nodes(), nodeBlock, func(_, lo, hi int) {
-		copy(points.Slice(lo, hi).Values, cut.UnitRows(s.Vectors[lo*s.Count:hi*s.Count], s.Count, gains).Values)
+		cut.FillUnitRows(points.Slice(lo, hi), s.Vectors[lo*s.Count:], s.Count, gains)
 	})
 }
 
@@ -100,7 +100,7 @@ func (s *spectrum) byKMeans(o Options, points kernel.Points, k int) ([]int32, er
 			chosen, weights = append(chosen, node), append(weights, float32(weight/chance))
 		}
 	}
-	found, err := kmeans.Cluster(pool, points.Pick(chosen), weights, k, kmeans.Options{SIMD: o.Solver.SIMD, Seed: o.Solver.Seed, Restarts: o.Restarts})
+	found, err := kmeans.Cluster(pool, points.Pick(chosen), weights, k, o.KMeans)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // FromSparse returns the graph of a valid square matrix, which it never
-// changes, and copies only if that is not symmetric or stores loops or zeros.
+// changes, and copies only if that is not symmetric or stores zeros.
 func FromSparse(pool *parallel.Pool, w *sparse.CSR[float64]) (*Graph, error) {
 	g := &Graph{w: *w, borrowed: true}
 	whole := survey{extent: noExtent()}
@@ -21,7 +21,7 @@ func FromSparse(pool *parallel.Pool, w *sparse.CSR[float64]) (*Graph, error) {
 		return nil, whole.fault
 	}
 	g.extent, g.Loops, g.Directed = whole.extent, whole.loops, whole.imbalance != 0
-	if g.Directed || g.Loops > 0 || whole.zeros > 0 {
+	if g.looped = g.Loops > 0; g.Directed || whole.zeros > 0 {
 		err = g.clean(pool)
 	}
 	return g, err
@@ -106,9 +106,16 @@ func (g *Graph) clean(pool *parallel.Pool) error {
 		}
 	})
 	if err == nil {
-		g.w, g.borrowed = *cleaned, false
+		g.w, g.borrowed, g.looped = *cleaned, false, false
 	}
 	return err
+}
+
+func (g *Graph) dropLoops(pool *parallel.Pool) error {
+	if !g.looped {
+		return nil
+	}
+	return g.clean(pool)
 }
 
 // splitSparse returns the subgraph of each group of nodes. No edge may leave a group.
@@ -131,6 +138,6 @@ func (g *Graph) splitSparse(pool *parallel.Pool, groups [][]int32) ([]*Graph, er
 				newColumns[at] = renamed[j]
 			}
 		}
-		parts[group] = &Graph{w: w, extent: g.extent}
+		parts[group] = &Graph{w: w, looped: g.looped, extent: g.extent}
 	})
 }

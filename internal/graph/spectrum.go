@@ -19,12 +19,16 @@ type piece struct {
 }
 
 func newPiece(pool *parallel.Pool, g *Graph) (*piece, error) {
-	g.moderate()
+	if err := g.moderate(pool); err != nil {
+		return nil, err
+	}
 	p := &piece{Graph: g, degree: make([]float64, g.Nodes())}
 	total, err := g.sumOver(pool, func(i int) (degree float64) {
-		_, weights := g.row(i)
-		for _, weight := range weights {
-			degree += weight
+		neighbors, weights := g.row(i)
+		for at, j := range neighbors {
+			if int(j) != i {
+				degree += weights[at]
+			}
 		}
 		p.degree[i] = degree
 		return degree
@@ -57,7 +61,10 @@ func (p *piece) solve(solver eigen.Solver, ratio bool, share float64, count int)
 	case p.dense():
 		err = s.solveDense(solver, count)
 	case s.tau > 0:
-		s.Pairs, err = solver.Regularized(&p.w, s.tau, count, nil)
+		// Only this solver would count self-loops, as part of the degrees.
+		if err = p.dropLoops(solver.Pool); err == nil {
+			s.Pairs, err = solver.Regularized(&p.w, s.tau, count, nil)
+		}
 	default:
 		s.Pairs, err = solver.Laplacian(&p.w, s.mass, count, nil)
 	}

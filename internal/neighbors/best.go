@@ -1,35 +1,57 @@
 package neighbors
 
-// best keeps the highest scores that it is offered, best first. Ties go to the lower index.
+// best keeps the highest scores that it is offered. Ties go to the lower index.
 type best[T float32 | float64] struct {
-	index []int32
-	score []T
+	count int
+	// heap has the worst at its root, until finish sorts it with the best first.
+	heap []scored[T]
 }
 
-// reset empties the list, which then fills index.
-func (b *best[T]) reset(index []int32) { b.index, b.score = index, b.score[:0] }
+type scored[T float32 | float64] struct {
+	index int32
+	score T
+}
 
-func (b *best[T]) full() bool { return len(b.score) == len(b.index) }
+func (a scored[T]) beats(b scored[T]) bool {
+	return a.score > b.score || a.score == b.score && a.index < b.index
+}
+
+func (b *best[T]) reset(count int) { b.count, b.heap = count, b.heap[:0] }
 
 func (b *best[T]) offer(index int32, score T) {
-	at := len(b.score)
-	beats := func(rank int) bool { return score > b.score[rank] || score == b.score[rank] && index < b.index[rank] }
-	if !b.full() {
-		b.score = append(b.score, score)
-	} else if at--; !beats(at) {
+	offered := scored[T]{index, score}
+	if len(b.heap) == b.count {
+		if offered.beats(b.heap[0]) {
+			replaceRoot(b.heap, offered)
+		}
 		return
 	}
-	for ; at > 0 && beats(at-1); at-- {
-		b.index[at], b.score[at] = b.index[at-1], b.score[at-1]
+	at := len(b.heap)
+	for b.heap = append(b.heap, offered); at > 0 && b.heap[(at-1)/2].beats(offered); at = (at - 1) / 2 {
+		b.heap[at] = b.heap[(at-1)/2]
 	}
-	b.index[at], b.score[at] = index, score
+	b.heap[at] = offered
+}
+
+func replaceRoot[T float32 | float64](heap []scored[T], entry scored[T]) {
+	at := 0
+	for child := 1; child < len(heap); at, child = child, 2*child+1 {
+		if child+1 < len(heap) && heap[child].beats(heap[child+1]) {
+			child++
+		}
+		if !entry.beats(heap[child]) {
+			break
+		}
+		heap[at] = heap[child]
+	}
+	heap[at] = entry
 }
 
 // scan offers every score above floor, under its position.
 func (b *best[T]) scan(scores []T, floor T) {
 	for at := firstAbove(scores, 0, floor); at < len(scores); at = firstAbove(scores, at+1, floor) {
-		if b.offer(int32(at), scores[at]); b.full() {
-			floor = b.score[len(b.score)-1]
+		if b.offer(int32(at), scores[at]); len(b.heap) == b.count {
+			floor = b.heap[0].score
 		}
 	}
 }
@@ -49,9 +71,17 @@ func firstAbove[T float32 | float64](scores []T, at int, floor T) int {
 	return at
 }
 
-// pad marks the slots that were not filled.
-func (b *best[T]) pad() {
-	for at := len(b.score); at < len(b.index); at++ {
-		b.index[at] = None
+// finish returns what was kept, best first, and fills index with it and then with None.
+func (b *best[T]) finish(index []int32) []scored[T] {
+	for end := len(b.heap) - 1; end > 0; end-- {
+		last := b.heap[end]
+		b.heap[end] = b.heap[0]
+		replaceRoot(b.heap[:end], last)
 	}
+	for rank := range index {
+		if index[rank] = None; rank < len(b.heap) {
+			index[rank] = b.heap[rank].index
+		}
+	}
+	return b.heap
 }

@@ -23,6 +23,9 @@ const (
 // skipped when its border is further than the neighbours found so far, which
 // is exact, and leaves little to search where the data has few dimensions.
 func Dense(pool *parallel.Pool, level kernel.SIMD, points kernel.Points, count int, advance func(points int)) (kernel.Neighbors, error) {
+	if count > mostInLanes {
+		return many(pool, level, points, count, advance)
+	}
 	cells, err := newCells(pool, level, points)
 	if err != nil {
 		return kernel.Neighbors{}, err

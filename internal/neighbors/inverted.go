@@ -72,7 +72,7 @@ func (s *Searcher) Search(index []int32, distance []float32, x *Inverted, query 
 	if len(s.scores) != len(x.start) {
 		s.scores = make([]float32, len(x.start))
 	}
-	s.best.reset(index)
+	s.best.reset(len(index))
 	base := float32(2)
 	if x.unit {
 		s.collectPositive(x, query, s.accumulate(x, query))
@@ -82,11 +82,11 @@ func (s *Searcher) Search(index []int32, distance []float32, x *Inverted, query 
 		s.accumulate(x, query)
 		s.best.scan(s.scores, float32(math.Inf(-1)))
 	}
-	s.best.pad()
-	for rank, score := range s.best.score {
-		distance[rank] = max(0, base-2*score)
+	nearest := s.best.finish(index)
+	for rank, found := range nearest {
+		distance[rank] = max(0, base-2*found.score)
 	}
-	return len(s.best.score)
+	return len(nearest)
 }
 
 // accumulate adds the query's product with each target to the scores, and returns the additions that it made.

@@ -48,18 +48,16 @@ func InTable(pool *parallel.Pool, distances rows.Source, count int) (kernel.Neig
 		} else if row, err = distances.Read(i, 1, &scratch[worker]); err != nil {
 			return err
 		}
-		index, _ := near.At(i)
-		nearest := best[float64]{index: index, score: make([]float64, 0, count)}
+		nearest := best[float64]{count, make([]scored[float64], 0, count)}
 		for at, j := range columns {
 			distance := row.At(at)
 			if !(distance >= 0 && distance <= math.MaxFloat64) {
 				return distanceError(i, int(j), distance)
 			}
-			if !nearest.full() || -distance >= nearest.score[count-1] {
-				nearest.offer(j, -distance)
-			}
+			nearest.offer(j, -distance)
 		}
-		nearest.pad()
+		index, _ := near.At(i)
+		nearest.finish(index)
 		return nil
 	})
 }

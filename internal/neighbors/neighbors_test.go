@@ -30,7 +30,7 @@ func TestPruningLosesNoNeighbor(t *testing.T) {
 		"tight groups": func(r *rand.Rand) float64 { return 1000*float64(r.IntN(2)) + r.Float64()/100 },
 		"all equal":    func(*rand.Rand) float64 { return 1 },
 	} {
-		for _, size := range [][3]int{{1, 2, 1}, {17, 3, 17}, {3000, 1, 4}, {3000, 2, 11}, {2000, 5, 11}, {700, 40, 3}, {900, 2, 257}} {
+		for _, size := range [][3]int{{1, 2, 1}, {17, 3, 17}, {3000, 1, 4}, {3000, 2, 11}, {2000, 5, 11}, {700, 40, 3}, {900, 2, 257}, {500, 3, 400}} {
 			points, count := randomPoints(size[0], size[1], value), size[2]
 			got, err := Dense(pool, kernel.BestSIMD(), points, count, ignore)
 			want, wantErr := kernel.Nearest(pool, kernel.BestSIMD(), points, points, count)

@@ -2,9 +2,7 @@ package main
 
 import (
 	"cmp"
-	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
@@ -96,7 +94,7 @@ func (c *genCall) run(s *session, args []string) error {
 	}
 	_, columns := data.Dims()
 	s.say("Made %s of %s in %s.", plural(c.n, "row"), plural(columns, "column"), plural(data.K(), "class"))
-	if classes == nil && strings.EqualFold(filepath.Ext(c.output), ".npy") {
+	if classes == nil && isNPY(c.output) {
 		s.say("Note: a .npy file holds only the coordinates; --classes FILE writes the classes.")
 	}
 	return writeSample(s, out, data)

@@ -26,6 +26,9 @@ func (o *rowOutputs) define(f *flagSet) {
 }
 
 func (o *rowOutputs) create(s *session, inputs []string) (err error) {
+	if o.confidence && isNPY(o.labelPath) {
+		return usagef("--confidence adds columns that %s cannot hold; write .csv or .parquet", o.labelPath)
+	}
 	if o.labelFile, err = s.createTable("-o", o.labelPath, inputs); err != nil {
 		return err
 	}

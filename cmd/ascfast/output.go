@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/json"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/ascfast/ascfast/dataio"
 	"github.com/ascfast/ascfast/internal/plot"
@@ -53,6 +55,8 @@ func (s *session) createTable(flag, path string, inputs []string) (*dataio.File,
 	}
 	return s.create(flag, path, inputs)
 }
+
+func isNPY(path string) bool { return strings.EqualFold(filepath.Ext(path), ".npy") }
 
 // pictureFile is where a figure goes.
 type pictureFile struct {

@@ -192,7 +192,11 @@ func spectrum(result *ascfast.Result) plot.Lines {
 		{Name: "later", X: ranks[k:], Y: values[k:]},
 	}
 	series = slices.DeleteFunc(series, func(s plot.Series) bool { return len(s.Y) == 0 })
-	return plot.Lines{Title: "Eigenvalues", X: plot.Axis{Label: "rank", Whole: true}, Series: series}
+	title := "Eigenvalues"
+	if result.Components > 1 {
+		title += fmt.Sprintf(" (%s)", plural(result.Components, "detached group"))
+	}
+	return plot.Lines{Title: title, X: plot.Axis{Label: "rank", Whole: true}, Series: series}
 }
 
 func sizeBars(result *ascfast.Result) plot.Bars {

@@ -2,11 +2,13 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"os"
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
+	"github.com/ascfast/ascfast/internal/modelfile"
 )
 
 func init() {
@@ -95,13 +97,16 @@ func (c *predictCall) summarize(s *session, k int) error {
 }
 
 func loadModel(path string) (*ascfast.Model, error) {
+	const wayOut = "give first the file that `ascfast cluster --model` wrote"
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("%w; MODEL is a file that `ascfast cluster --model` wrote", err)
+		return nil, fmt.Errorf("%s: %w; %s", path, errors.Unwrap(err), wayOut)
 	}
 	defer file.Close()
 	model, err := ascfast.Load(bufio.NewReader(file))
-	if err != nil {
+	if errors.Is(err, modelfile.ErrNotModel) {
+		return nil, fmt.Errorf("%s: %w; %s", path, err, wayOut)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return model, nil

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ascfast/ascfast"
@@ -27,9 +29,19 @@ func newReport(result *ascfast.Result, data *dataio.Dataset, scores *metrics.Sco
 	seconds[ascfast.StageRead] += reading.Seconds()
 	result.Seconds = seconds
 	result.Eigenvalues = append([]float64{}, result.Eigenvalues...)
-	result.Warnings = append([]string{}, slices.Concat(data.Warnings, result.Warnings)...)
+	result.Warnings = append([]string{}, slices.Concat(data.Warnings, classesAmongFeatures(data), result.Warnings)...)
 	result.Notes = slices.Concat(data.Notes, result.Notes)
 	return report{result, scores, data.InputRows() - data.Rows()}
+}
+
+// classesAmongFeatures warns of a feature whose name says that it holds the answer.
+func classesAmongFeatures(data *dataio.Dataset) (warnings []string) {
+	for _, name := range data.Columns {
+		if slices.Contains([]string{"class", "label", "target", "cluster"}, strings.ToLower(name)) {
+			warnings = append(warnings, fmt.Sprintf("the column %q was used as a feature; if it holds known classes, name it with --label-column or --drop-columns", name))
+		}
+	}
+	return warnings
 }
 
 // writeReports writes one object, or for several k a list of them.

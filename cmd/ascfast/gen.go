@@ -123,7 +123,8 @@ func writeSample(s *session, out *dataio.File, data *synth.Data) error {
 }
 
 func writeClasses(s *session, out *dataio.File, data *synth.Data) error {
-	w, err := dataio.NewLabelWriter(out, &dataio.Dataset{Source: data}, writeOptions([]string{"class"}, 0))
+	n, _ := data.Dims()
+	w, err := dataio.NewLabelWriter(out, dataio.Blank(n), writeOptions([]string{"class"}, 0))
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,7 @@ func (l *loader) isIndex(p *plan, j int, isText bool, sample func() []string) (b
 		return true, nil
 	case p.id >= 0:
 		return false, nil
+	case isText && areAmounts(cells):
 	case isText || name == "index" || strings.HasSuffix(name, "_id") || l.labelsOnly && len(p.roles) == 2 && !strings.Contains(strings.Join(cells, ""), "."):
 		return text.Distinct(cells), nil
 	case !counts || len(cells) < countingRows || len(p.roles) == 1 || l.labelsOnly:
@@ -44,4 +45,14 @@ func (l *loader) isIndex(p *plan, j int, isText bool, sample func() []string) (b
 		l.Warnings = append(l.Warnings, fmt.Sprintf("column %s counts the rows and is used as a feature; if it is an index, give --id-column %s", p.show(j), p.name(j)))
 	}
 	return false, nil
+}
+
+// areAmounts reports whether cells are numbers with a currency, a percent sign or brackets: a feature in need of cleaning, not names.
+func areAmounts(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool {
+		bare := []byte(strings.Trim(cell, "$€£¥%()- \u00a0"))
+		_, point := text.ParseNumber(bare, '.')
+		_, comma := text.ParseNumber(bare, ',')
+		return !point && !comma
+	}) && strings.ContainsAny(strings.Join(cells, ""), "$€£¥%(-")
 }

@@ -68,13 +68,39 @@ func (l *loader) readTable(reader *text.Reader, layout *text.Layout) error {
 	if err := layout.ChooseDecimal(numeric); err != nil {
 		return err
 	}
-	return text.Parse(l.pool, reader, t.parse, func(c *tableChunk, lines int) error {
+	err = text.Parse(l.pool, reader, t.parse, func(c *tableChunk, lines int) error {
 		if c.err != nil {
 			c.err.Row += l.inputRows - l.current().first
 			return c.err.after(lines)
 		}
 		return l.addChunk(c, len(p.features))
 	})
+	if err != nil || p.id < 0 {
+		return err
+	}
+	return l.refuseTotals()
+}
+
+// refuseTotals fails if the current file's last row is named as a total, and does add up the first feature.
+func (l *loader) refuseTotals() error {
+	first, last := l.current().first, l.inputRows-1
+	if last <= first || !slices.Contains([]string{`"total"`, `"totals"`, `"grand total"`, `"sum"`}, strings.ToLower(l.id(last))) {
+		return nil
+	}
+	var sum, size, total float64
+	row := make([]float64, len(l.first.features))
+	for i, scratch := first, new(rows.Scratch); i <= last && len(row) > 0; i++ {
+		if err := array.Fill(&l.features, row, i, scratch); err != nil {
+			return err
+		}
+		if !math.IsNaN(row[0]) {
+			sum, size, total = sum+total, size+math.Abs(total), row[0]
+		}
+	}
+	if math.Abs(sum-total) > size/1000 {
+		return nil
+	}
+	return &Error{Row: last - first + 1, Err: errors.New("the last row is the total of the others; remove it")}
 }
 
 // table parses the chunks of one file.

@@ -45,6 +45,9 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"padded title":         {"Survey,\n,\n" + cleanTable, "x y", ""},
 		"title of two cells":   {"Survey, final\n\n" + cleanTable, "x y", ""},
 		"Excel's sep line":     {"sep=;\nx;y\n1,5;2\n-3;4,25\n5;6\n", "x y", ""},
+		"sep line, no header":  {"sep=,\r\n1.5,2\n-3,4.25\n5,6\n", "", ""},
+		"two header rows":      {",Group\n" + cleanTable, "x y", ""},
+		"a firm named Total":   {"firm,x,y\nA,1.5,2\nB,-3,4.25\nTotal,5,6\n", "x y", "A B Total"},
 		"trailing separator":   {"x,y,\n1.5,2,\n-3,4.25,\n5,6,\n", "x y", ""},
 		"only rows trail":      {"x,y\n1.5,2,\n-3,4.25,\n5,6,\n", "x y", ""},
 		"empty first column":   {",x,y\n,1.5,2\n,-3,4.25\n,5,6\n", "x y", ""},
@@ -89,6 +92,11 @@ func TestBadTablesNameThePlaceAndTheWayOut(t *testing.T) {
 	}
 	for content, words := range map[string][]string{
 		"":                                {"empty"},
+		"n,x\na,1\nb,2\nTotal,3\n":        {"row 3", "total"},
+		"a;b;0,5\nc;d;1,5\n":              {"column 2", `"b"`},
+		"a,1\nb,1,2\nc,3,4\nd,4,5\n":      {"row 1", "2 cells"},
+		"x,y\n.5,1,2\n.7,3,4\n":           {"one name short"},
+		"price,y\n$1.50,1\n$2.50,2\n":     {`column "price"`, "not a number"},
 		"x,y\n":                           {"no rows"},
 		"x,y\n1,2\n3\n4,5\n":              {"row 2 (line 3)", "1 cells"},
 		"x,y\n1,2\n3,4,5\n4,5\n":          {"row 2 (line 3)", "3 cells"},

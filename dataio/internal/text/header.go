@@ -16,7 +16,7 @@ func (l *Layout) isHeader(top record) (bool, error) {
 		return l.hints.Header && len(top.cells) >= l.Width-1, nil
 	}
 	if len(top.cells) < l.Width {
-		return len(top.cells) == l.Width-1, nil
+		return len(top.cells) == l.Width-1 && (top.count(word) > top.count(number) || l.hasName(top) || progression(top).length > 2), nil
 	}
 	if len(l.records) == 0 {
 		return top.count(number) == 0 && !l.hints.Pairs, nil

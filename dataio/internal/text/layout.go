@@ -2,6 +2,7 @@ package text
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -43,6 +44,11 @@ func ReadLayout(r *Reader, hints Hints) (*Layout, error) {
 	head, err := r.Head()
 	if err != nil {
 		return nil, err
+	}
+	if line, _, _ := bytes.Cut(head, []byte{'\n'}); bytes.HasPrefix(line, []byte("sep=")) && len(bytes.TrimSuffix(line, []byte{'\r'})) == 5 && !bytes.ContainsAny(line[4:], "\"\r") {
+		// Excel's way to name the delimiter.
+		hints.Delimiter, head = cmp.Or(hints.Delimiter, line[4]), head[len(line)+1:]
+		r.Skip(len(line) + 1)
 	}
 	if len(head) == 0 {
 		return nil, ErrEmpty
@@ -130,13 +136,27 @@ func (l *Layout) findStart() (start int, err error) {
 		return 0, ErrEmpty
 	}
 	if len(top.cells) < l.Width || top.filled() == l.Width-1 && l.endsInSeparator() && top.kinds[0] != empty && len(top.cells) < len(l.records[0].cells) {
-		if !Distinct(l.Column(0)) || l.Width == 2 && l.Delimiter == ',' && l.hints.Delimiter == 0 && !l.Text[0] && !Counts(l.Column(0)) {
+		if !l.hasRowNames() {
 			return 0, l.errorAt(top, errors.New("the header is one name short, yet the first column holds no row names; add the name, or for decimal commas give --delimiter ';'"))
 		}
 		top.cells = slices.Insert(top.cells, 0, nil)
 	}
 	l.Names = top.names(l.Width)
 	return top.end, nil
+}
+
+// hasRowNames reports whether the first column has what R writes there: distinct names or whole numbers.
+func (l *Layout) hasRowNames() bool {
+	cells := l.Column(0)
+	switch {
+	case !Distinct(cells):
+		return false
+	case l.Text[0] || Counts(cells):
+		return true
+	case l.Width == 2 && l.Delimiter == ',' && l.hints.Delimiter == 0:
+		return false // They may be the whole parts of one column with decimal commas.
+	}
+	return !slices.ContainsFunc(cells, func(cell string) bool { return leadingDigits([]byte(cell)) < len(cell) })
 }
 
 func (l *Layout) endsInSeparator() bool { return len(l.records[0].cells) > l.Width }
@@ -160,16 +180,15 @@ func (l *Layout) isTitle(i int) bool {
 		return false
 	}
 	// A header is the last line of words before the numbers.
-	sparse := r.count(empty) > 0 && r.filled() <= 2 && l.Width > 2 || r.filled() == 1 && l.Width > 1
 	for _, below := range l.records[i+1 : min(len(l.records), i+10)] {
 		words, numbers := l.inNumberColumns(below)
 		if below.filled() >= l.Width-1 && below.filled() <= l.Width && (words > 0 && numbers == 0 || l.hasName(below) && below.count(number) == 0 && !l.hasName(r)) {
-			return short || sparse || l.Delimiter == Space || next.start > r.end
+			return short || r.count(word) < below.count(word) && r.count(empty) > 0 || l.Delimiter == Space || next.start > r.end
 		} else if below.fits(l.Width) && numbers > 0 {
 			break
 		}
 	}
-	return sparse && !short && r.count(word) == 1 && r.filled() == 1 && !l.Text[0]
+	return !short && l.Width > 1 && r.filled() == 1 && !l.Text[0]
 }
 
 // inNumberColumns counts the words and numbers that a record has in the columns of numbers.

@@ -131,39 +131,54 @@ func commonWidth(records []record) (width int) {
 	return width
 }
 
-// chooseDelimiter returns the delimiter under which the last sampled records
-// have the largest share of numbers. Ties go to the rarer character.
-func chooseDelimiter(head []byte, pairs bool) (best byte, records []record) {
-	bestShare := -1.0
-	for _, delimiter := range [...]byte{'\t', ';', '|', ',', Space} {
-		if bytes.IndexByte(head, delimiter) < 0 && (delimiter != Space || best != '\t') {
-			continue
-		}
-		tried := sample(head, delimiter)
-		tail := tried[len(tried)/2:]
-		width, numbers, cells := commonWidth(tail), 0, 0
-		for _, r := range tail {
-			if cells += len(r.cells); len(r.cells) == width {
-				numbers += r.count(number)
+// reading is the sample under one delimiter, and how well its later records split into numbers.
+type reading struct {
+	delimiter byte
+	records   []record
+	width     int
+	// digits counts those that stand in numbers, and share is the part of the cells that are numbers.
+	digits int
+	share  float64
+}
+
+func readWith(head []byte, delimiter byte) reading {
+	r := reading{delimiter: delimiter, records: sample(head, delimiter)}
+	tail := r.records[len(r.records)/2:]
+	r.width = commonWidth(tail)
+	numbers, cells := 0, 0
+	for _, row := range tail {
+		cells += len(row.cells) - row.count(empty)
+		for j, cell := range row.cells {
+			if row.kinds[j] == number && len(row.cells) == r.width {
+				numbers, r.digits = numbers+1, r.digits+len(cell)-bytes.Count(cell, []byte{','})
 			}
-			if delimiter != '\t' { // Runs of tabs may only align the columns.
-				cells -= r.count(empty)
-			}
-		}
-		share := float64(numbers) / float64(max(1, cells))
-		if delimiter == Space && best == '\t' && alignedByTabs(records) {
-			bestShare = -1
-		} else if delimiter == Space && best != 0 && best != ',' {
-			continue
-		}
-		if width > 1 && share > bestShare && (delimiter != Space || numbers > 0 || pairs) {
-			best, bestShare, records = delimiter, share, tried
 		}
 	}
-	if best == 0 {
+	r.share = float64(numbers) / float64(max(1, cells))
+	return r
+}
+
+// chooseDelimiter returns the delimiter that leaves the most digits in numbers. Ties go to the
+// rarer character. Blanks also stand in names and pad cells, so they need more to win.
+func chooseDelimiter(head []byte, pairs bool) (byte, []record) {
+	var best reading
+	for _, delimiter := range [...]byte{'\t', ';', '|', ','} {
+		if bytes.IndexByte(head, delimiter) >= 0 {
+			if r := readWith(head, delimiter); r.width > 1 && (best.width == 0 || r.digits > best.digits) {
+				best = r
+			}
+		}
+	}
+	open := best.width == 0 || best.delimiter == '\t' && alignedByTabs(best.records)
+	if open || best.delimiter == ',' && best.share < 1 && bytes.IndexByte(head, ' ') >= 0 {
+		if r := readWith(head, Space); r.width > 1 && (open && (r.digits > 0 || pairs) || r.share > best.share) {
+			best = r
+		}
+	}
+	if best.width == 0 {
 		return '\t', sample(head, '\t')
 	}
-	return best, records
+	return best.delimiter, best.records
 }
 
 // alignedByTabs reports whether records that were split at tabs look laid out for

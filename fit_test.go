@@ -42,13 +42,6 @@ func TestThePapersAlgorithmFindsMoons(t *testing.T) {
 	}
 }
 
-func TestASigmaThatUnderflowsIsAWarning(t *testing.T) {
-	result := mustFit(t, synth.Moons(300, 1), 2, ascfast.Options{Affinity: ascfast.Gaussian, Sigma: 1e-200})
-	if !strings.Contains(strings.Join(result.Warnings, " "), "sigma") {
-		t.Errorf("the warnings are %q", result.Warnings)
-	}
-}
-
 func TestThreadsDoNotChangeTheLabels(t *testing.T) {
 	for name, data := range map[string]*synth.Data{"streamed": synth.Blobs(130_000, 3, 1, 1), "wide": synth.Blobs(3000, 80, 1, 1)} {
 		source := data.InMemory()

@@ -1,14 +1,14 @@
 package ascfast
 
 import (
+	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/ascfast/ascfast/anchor"
 	"github.com/ascfast/ascfast/eigen"
+	"github.com/ascfast/ascfast/internal/affinity"
 	"github.com/ascfast/ascfast/internal/assign"
-	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/kmeans"
 	"github.com/ascfast/ascfast/lae"
@@ -32,10 +32,16 @@ func (r *run) learnGaussian(t *training, ks []int) ([]*Result, error) {
 	}
 
 	// 2. The top eigenvectors U of their normalised Gaussian affinity.
-	pairs, mu, err := r.gaussianSpectrum(t, set.Anchors(), maxK+1)
+	w, err := r.gaussianAffinity(t, set.Anchors(), nil, slices.Max(ks), "anchors")
 	if err != nil {
 		return nil, err
 	}
+	r.begin(StageEigen, 0)
+	pairs, err := w.Top(r.topCount(ks))
+	if err != nil {
+		return nil, err
+	}
+	mu := r.recordTop(pairs)
 
 	// 3. The local anchor embedding P.
 	r.begin(StageLAE, 0)
@@ -48,79 +54,87 @@ func (r *run) learnGaussian(t *training, ks []int) ([]*Result, error) {
 	r.begin(StageKMeans, 0)
 	results := make([]*Result, len(ks))
 	for i, k := range ks {
-		result := r.resultFor(k, mu)
-		u := cut.UnitRows(pairs.Vectors, pairs.Count, slices.Repeat([]float64{1}, min(result.K, pairs.Count)))
-		embedding := kernel.NewPoints(p.Rows, u.Dim)
-		if err := sparse.MulDense(r.pool, embedding.Values, p, u.Values, u.Dim); err != nil {
-			return nil, err
-		}
-		clusters, err := kmeans.Cluster(r.pool, embedding, t.Weights, result.K, r.kmeansOptions())
+		results[i] = r.resultFor(k, mu)
+		u, err := w.Embed(pairs, results[i].K)
 		if err != nil {
 			return nil, err
 		}
-		result.Model, results[i] = r.newModel(mapper, assign.NearestCentre(r.simd, u, clusters.Centres)), result
+		if results[i].Model, err = r.clusterMixes(t, mapper, p, u, results[i].K); err != nil {
+			return nil, err
+		}
 	}
 	return results, nil
 }
 
-// gaussianSpectrum returns the top pairs of D^-1/2 W D^-1/2 for the Gaussian W between points, and 1 less their values.
-func (r *run) gaussianSpectrum(t *training, points kernel.Points, count int) (*eigen.Pairs, []float64, error) {
-	r.begin(StageGraph, 0)
-	sigma, err := r.width(t, points)
+// clusterMixes runs k-means on the rows of P·U, and returns the model that sends a row to its nearest centre.
+func (r *run) clusterMixes(t *training, mapper assign.Mapper, p *sparse.CSR[float32], u kernel.Points, k int) (*Model, error) {
+	embedding := kernel.NewPoints(p.Rows, u.Dim)
+	if err := sparse.MulDense(r.pool, embedding.Values, p, u.Values, u.Dim); err != nil {
+		return nil, err
+	}
+	clusters, err := kmeans.Cluster(r.pool, embedding, t.Weights, k, r.kmeansOptions())
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	n := points.Len()
-	w, err := kernel.Gaussian(r.pool, r.simd, points, sigma)
-	if err != nil {
-		return nil, nil, err
-	}
-	isolated, err := kernel.Normalize(r.pool, w, n)
-	if err != nil {
-		return nil, nil, err
-	}
-	if isolated > 0 && n > 1 {
-		r.warnf("sigma is so small that %d of %d points have no affinity to any other; try a larger one", isolated, n)
-	}
-	r.begin(StageEigen, 0)
-	pairs, err := r.solver().Top(w, n, count)
-	if err != nil {
-		return nil, nil, err
-	}
-	mu := make([]float64, pairs.Count)
-	for j, value := range pairs.Values {
-		if mu[j] = 1 - value; mu[j] < 1e-12 {
-			r.shared.Components++
-		}
-	}
-	r.record(pairs, mu)
-	return pairs, mu, nil
+	return r.newModel(mapper, assign.NearestCentre(r.simd, u, clusters.Centres)), nil
 }
 
-// width returns σ in the frame's units: the one given, or the median distance
-// from a point to its (1 + ln n)-th nearest, the rule of von Luxburg (2007).
-func (r *run) width(t *training, points kernel.Points) (float64, error) {
-	sigma := r.Sigma / t.frame.Unit
+// topCount returns the number of eigenpairs that ks need: one past the largest shows the gap.
+func (r *run) topCount(ks []int) int { return r.largestK(ks) + 1 }
+
+// gaussianAffinity returns the affinity between distinct points, which
+// messages call by the noun. An automatic width suits k clusters.
+func (r *run) gaussianAffinity(t *training, points kernel.Points, counts []float64, k int, noun string) (*affinity.Matrix, error) {
+	r.begin(StageGraph, 0)
+	sigma, err := r.width(t, func() (float64, error) { return affinity.Width(r.solver(), points, k, affinity.Exact) })
+	if err != nil {
+		return nil, err
+	}
+	w, err := affinity.New(r.solver(), points, counts, sigma)
+	if err != nil {
+		return nil, r.explainUnderflow(err, noun)
+	}
+	r.reportIsolated(w.Isolated(), points.Len(), noun)
+	return w, nil
+}
+
+// width returns σ in the frame's units: the one given, or else the method's own choice.
+func (r *run) width(t *training, choose func() (float64, error)) (sigma float64, err error) {
+	sigma, r.shared.Settings.Sigma = r.Sigma/t.frame.Unit, r.Sigma
 	if r.Sigma == 0 {
-		n := points.Len()
-		var probes []int32
-		for i := 0; i < n; i += 1 + n/512 {
-			probes = append(probes, int32(i))
-		}
-		near, err := kernel.Nearest(r.pool, r.simd, points.Pick(probes), points, 2+int(math.Log(float64(n))))
-		if err != nil {
-			return 0, err
-		}
-		var radii []float32
-		for i := range probes {
-			if radius := near.Distance[(i+1)*near.Count-1]; radius > 0 {
-				radii = append(radii, radius)
-			}
-		}
-		if sigma = 1; radii != nil {
-			sigma = math.Sqrt(float64(kernel.Select(radii, len(radii)/2)))
+		sigma, err = choose()
+		r.shared.Settings.Sigma = sigma * t.frame.Unit
+	}
+	// No distance between points lies outside these bounds, within which σ² stays finite.
+	return min(max(sigma, 1e-150), 1e150), err
+}
+
+func (r *run) explainUnderflow(err error, noun string) error {
+	if errors.Is(err, affinity.ErrUnderflow) {
+		return &OptionError{"sigma", fmt.Sprintf("is so small, at %g, that no two %s have any affinity; give a larger one, or auto", r.shared.Settings.Sigma, noun)}
+	}
+	return err
+}
+
+// reportIsolated tells of points out of all others' reach. A few are outliers; more speak of the width.
+func (r *run) reportIsolated(isolated, all int, noun string) {
+	const format = "%d of %d %s have no affinity to any other at this sigma, and go with their nearest"
+	if 10*isolated > all {
+		r.warnf(format+"; try a larger one", isolated, all, noun)
+	} else if isolated > 0 {
+		r.shared.Notes = append(r.shared.Notes, fmt.Sprintf(format, isolated, all, noun))
+	}
+}
+
+// recordTop is record for the top pairs of a normalised affinity. It returns 1 less their values.
+func (r *run) recordTop(pairs *eigen.Pairs) (mu []float64) {
+	components := 0
+	for _, value := range pairs.Values {
+		if mu = append(mu, 1-value); value > 1-1e-12 {
+			components++
 		}
 	}
-	r.shared.Settings.Sigma = sigma * t.frame.Unit
-	return max(sigma, 1e-150), nil
+	r.shared.Components = max(components, 1)
+	r.record(pairs, mu)
+	return mu
 }

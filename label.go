@@ -1,8 +1,6 @@
 package ascfast
 
 import (
-	"fmt"
-
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
@@ -55,11 +53,16 @@ func (r *run) settle(result *Result, t *training) (err error) {
 		}
 		model.table = model.table.Keep(used)
 	}
-	if model.K() < result.K {
-		result.Warnings = append(result.Warnings, fmt.Sprintf("only %d of the %d clusters could be formed, as too few rows are distinct", model.K(), result.K))
-	}
-	result.K = model.K()
+	result.settleK(model.K())
 	return nil
+}
+
+// settleK sets K to the number of clusters that were formed, with a warning if it is fewer than was aimed for.
+func (result *Result) settleK(formed int) {
+	if formed < result.K {
+		result.warnf("only %d of the %d clusters could be formed, as too few rows are distinct", formed, result.K)
+	}
+	result.K = formed
 }
 
 func (r *run) labelSample(model *Model, t *training) ([]int32, error) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/modelfile"
+	"github.com/ascfast/ascfast/internal/nystrom"
 	"github.com/ascfast/ascfast/internal/sparserows"
 )
 
@@ -52,8 +53,8 @@ func decodeMapper(file *modelfile.File) (assign.Mapper, error) {
 		return assign.DecodeDense(file)
 	case sparserows.Kind:
 		return sparserows.Decode(file)
-	case nystromKind:
-		return decodeNystrom(file)
+	case nystrom.Kind:
+		return nystrom.Decode(file)
 	}
 	file.Require(false, "kind")
 	return nil, file.Err()

@@ -59,27 +59,18 @@ func TestSelectEqualsSorting(t *testing.T) {
 
 func TestGaussianFollowsItsFormula(t *testing.T) {
 	const n, sigma = 37, 2.5
-	points, pool := lattice(rand.New(rand.NewPCG(3, 3)), n, 5), parallel.New(t.Context(), 2)
-	w, err := kernel.Gaussian(pool, kernel.BestSIMD(), points, sigma)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for at, got := range w {
-		want := math.Exp(-float64(simd.None.SquaredDistance(points.At(at/n), points.At(at%n))) / (2 * sigma * sigma))
-		if at/n == at%n {
-			want = 0
+	points := lattice(rand.New(rand.NewPCG(3, 3)), n, 5)
+	panels := kernel.NewPanels(kernel.BestSIMD(), points, kernel.Sequence(n))
+	w := make([]float32, n*panels.Len())
+	panels.Rows(w, points)
+	kernel.Gaussian(kernel.BestSIMD(), w, sigma)
+	for i := range n {
+		for j, got := range w[i*panels.Len():][:n] {
+			want := math.Exp(-float64(simd.None.SquaredDistance(points.At(i), points.At(j))) / (2 * sigma * sigma))
+			if math.Abs(float64(got)-want) > 1e-6 {
+				t.Fatalf("entry %d, %d: got %v, want %v", i, j, got, want)
+			}
 		}
-		if math.Abs(got-want) > 1e-12 {
-			t.Fatalf("entry %d, %d: got %v, want %v", at/n, at%n, got, want)
-		}
-	}
-}
-
-func TestNormalizeLeavesAnEmptyRowZero(t *testing.T) {
-	w := []float64{0, 4, 0, 4, 0, 0, 0, 0, 0}
-	isolated, err := kernel.Normalize(parallel.New(t.Context(), 1), w, 3)
-	if err != nil || isolated != 1 || !slices.Equal(w, []float64{0, 1, 0, 1, 0, 0, 0, 0, 0}) {
-		t.Errorf("got %v with %d isolated, %v", w, isolated, err)
 	}
 }
 

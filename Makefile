@@ -21,7 +21,7 @@ test:
 	go test -tags '$(DYNAMIC_TAGS)' ./...
 
 lint:
-	scripts/lint.sh '$(DYNAMIC_TAGS)'
+	scripts/lint.sh '$(TAGS)'
 
 # One package at a time, so that benchmarks do not compete for cores.
 bench:

@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-unformatted=$(gofmt -l .)
+unformatted=$(find . -name '*.go' -not -path './build/*' -not -path './dist/*' -exec gofmt -l {} +)
 if [ -n "$unformatted" ]; then
 	printf 'Run gofmt -w on:\n%s\n' "$unformatted" >&2
 	exit 1
@@ -20,7 +20,9 @@ check() {
 
 check -tags "${1:-}"
 check -tags noasm
-(export GOOS=linux GOARCH=arm64 CGO_ENABLED=0 && check)
+for platform in linux/arm64 darwin/arm64 windows/amd64; do
+	(export GOOS="${platform%/*}" GOARCH="${platform#*/}" CGO_ENABLED=0 && check)
+done
 find . -mindepth 2 -name go.mod -not -path './build/*' -not -path './dist/*' | while read -r module; do
 	(cd "$(dirname "$module")" && check)
 done

@@ -10,21 +10,13 @@ links() {
 	[ "$(go env CGO_ENABLED)" = 1 ] && go test -tags "$1" -run '^$' ./internal/openblas >/dev/null 2>&1
 }
 
-install_openblas() {
-	if command -v apt-get; then
-		scripts/install.sh gcc libc6-dev gfortran libopenblas-dev liblapacke-dev
-	elif command -v brew; then
-		brew install openblas
-	fi
-}
-
 if [ "${CGO_ENABLED:-}" = 0 ]; then
 	exit 0
 fi
 if ! links openblas; then
-	install_openblas >/dev/null 2>&1 </dev/null || true
+	scripts/install.sh gcc libc6-dev gfortran libopenblas-dev liblapacke-dev >/dev/null 2>&1 </dev/null || true
 	if ! links openblas; then
-		echo 'OpenBLAS is missing and could not be installed, so ascfast uses its Go backend.' >&2
+		echo 'OpenBLAS is missing and apt-get could not install it, so ascfast uses its Go backend.' >&2
 		exit 0
 	fi
 fi

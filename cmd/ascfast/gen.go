@@ -2,11 +2,14 @@ package main
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
 	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 )
 
@@ -26,7 +29,7 @@ any number of columns. Any size takes the same little memory.`,
 	})
 }
 
-const maxGenRows = min(1_000_000_000_000, int(^uint(0)>>1))
+const maxGenRows = min(1_000_000_000_000, math.MaxInt)
 
 type genCall struct {
 	flags           *flagSet
@@ -87,62 +90,66 @@ func (c *genCall) run(s *session, args []string) error {
 	if err != nil {
 		return err
 	}
-	if classes != nil {
-		if err := writeClasses(s, classes, data); err != nil {
-			return err
-		}
-	}
 	_, columns := data.Dims()
 	s.say("Made %s of %s in %s.", plural(c.n, "row"), plural(columns, "column"), plural(data.K(), "class"))
 	if classes == nil && isNPY(c.output) {
 		s.say("Note: a .npy file holds only the coordinates; --classes FILE writes the classes.")
 	}
-	return writeSample(s, out, data)
+	return writeSample(s, data, out, classes)
 }
 
-func writeSample(s *session, out *dataio.File, data *synth.Data) error {
+// writeSample writes the rows with their classes, and the classes alone if there is a file for them.
+func writeSample(s *session, data *synth.Data, rowFile, classFile *dataio.File) error {
 	n, columns := data.Dims()
 	options := writeOptions(numbered("x", columns), 0)
 	options.Extra = []string{"class"}
-	w, err := dataio.NewMatrixWriter(out, n, nil, options)
+	matrix, err := dataio.NewMatrixWriter(rowFile, n, nil, options)
 	if err != nil {
 		return err
 	}
-	var scratch rows.Scratch
-	err = eachClassBlock(s, data, func(first int, classes []int32) error {
-		block, err := data.Read(first, len(classes), &scratch)
-		if err != nil {
+	var alone *dataio.LabelWriter
+	if classFile != nil {
+		if alone, err = dataio.NewLabelWriter(classFile, dataio.Blank(n), writeOptions(options.Extra, 0)); err != nil {
 			return err
 		}
-		return w.Append(block.Float32, classes)
-	})
-	if err != nil {
-		return err
 	}
-	return w.Finish()
-}
-
-func writeClasses(s *session, out *dataio.File, data *synth.Data) error {
-	n, _ := data.Dims()
-	w, err := dataio.NewLabelWriter(out, dataio.Blank(n), writeOptions([]string{"class"}, 0))
-	if err != nil {
-		return err
-	}
-	if err := eachClassBlock(s, data, w.Store(0).Put); err != nil {
-		return err
-	}
-	return w.Finish(s.ctx)
-}
-
-// eachClassBlock visits the classes of about a million values' worth of rows at a time.
-func eachClassBlock(s *session, data *synth.Data, visit func(first int, classes []int32) error) error {
-	n, columns := data.Dims()
-	return eachBlock(n, 1<<20/columns, func(first int, classes []int32) error {
-		s.progress.set(stageWrite, int64(first), int64(n))
-		for i := range classes {
-			classes[i] = data.Class(first + i)
+	err = drawInOrder(s, data, func(first int, values []float32, classes []int32) error {
+		if err := matrix.Append(values, classes); err != nil || alone == nil {
+			return err
 		}
-		return visit(first, classes)
+		return alone.Store(0).Put(first, classes)
+	})
+	if err == nil && alone != nil {
+		err = alone.Finish(s.ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return matrix.Finish()
+}
+
+// drawInOrder draws blocks of rows on all cores, and hands them to write one at a time.
+func drawInOrder(s *session, data *synth.Data, write func(first int, values []float32, classes []int32) error) error {
+	const blockValues = 1 << 18
+	n, columns := data.Dims()
+	size := blockValues / columns
+	pool := parallel.New(s.ctx, 0)
+	workers := make([]struct {
+		scratch rows.Scratch
+		block   rows.Block
+		classes []int32
+	}, pool.Threads())
+	return pool.Ordered(parallel.BlockCount(n, size), func(worker, task int) (err error) {
+		w, first := &workers[worker], task*size
+		w.classes = kernel.Resize(w.classes, min(size, n-first))
+		for i := range w.classes {
+			w.classes[i] = data.Class(first + i)
+		}
+		w.block, err = data.Read(first, len(w.classes), &w.scratch)
+		return err
+	}, func(worker, task int) error {
+		s.progress.set(stageWrite, int64(task*size), int64(n))
+		return write(task*size, workers[worker].block.Float32, workers[worker].classes)
 	})
 }
 

@@ -103,19 +103,14 @@ const labelBlock = 1 << 16
 
 // eachLabelBlock reads one column of labels back, in order. visit may overwrite them.
 func (o *rowOutputs) eachLabelBlock(column int, visit func(first int, labels []int32) error) error {
-	return eachBlock(o.data.Rows(), labelBlock, func(first int, labels []int32) error {
+	n := o.data.Rows()
+	room := make([]int32, min(n, labelBlock))
+	for first := 0; first < n; first += labelBlock {
+		labels := room[:min(labelBlock, n-first)]
 		if err := o.labels.Store(column).Get(first, labels); err != nil {
 			return err
 		}
-		return visit(first, labels)
-	})
-}
-
-// eachBlock visits n rows in blocks of a given size, with room for one number a row.
-func eachBlock(n, size int, visit func(first int, room []int32) error) error {
-	room := make([]int32, min(n, size))
-	for first := 0; first < n; first += size {
-		if err := visit(first, room[:min(size, n-first)]); err != nil {
+		if err := visit(first, labels); err != nil {
 			return err
 		}
 	}

@@ -26,7 +26,7 @@ type Dataset struct {
 
 	// Columns names the features. It is nil where the files do not.
 	Columns []string
-	// IDColumn is the name or number of the column of ids, if there is one.
+	// IDColumn names the column of ids, if there is one. One without a name is called as in "column 1".
 	IDColumn string
 	// ClassNames is nil where there are no true classes.
 	ClassNames []string

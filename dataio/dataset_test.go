@@ -156,6 +156,7 @@ func TestReadLabels(t *testing.T) {
 		"grey soil\nred soil\ngrey soil\n":                "[] [0 1 0] [grey soil red soil]",
 		"id,cluster,confidence\n\"'=a\",2,.5\nb,-1,NaN\n": "[=a b] [0 1] [2 -1]",
 		"x,class,y\n.5,a,1\n.5,,2\n.7,a,2\n":              "[] [0 -1 0] [a]",
+		"Details,Values\nid,cluster\n4,1\n5,0\n":          "[4 5] [0 1] [1 0]",
 		"7 1\n9 1\n8 4\n":                                 "[7 9 8] [0 0 1] [1 4]",
 		npy("<i8", false, "2,", []int64{5, 6}):            "[] [0 1] [5 6]",
 		npy("<U2", false, "2,", []rune("aé"+"b\x00")):     "[] [0 1] [aé b]",

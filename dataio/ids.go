@@ -93,12 +93,20 @@ func (l *loader) addClasses(cells *column.Texts) error {
 	}
 	l.codes = l.codes[:0]
 	for i := range cells.Len() {
-		code, known := l.classCodes[string(cells.At(i))]
+		cell := cells.At(i)
+		if len(cell) == 1 && l.shortCodes[cell[0]] > 0 {
+			l.codes = append(l.codes, l.shortCodes[cell[0]]-1)
+			continue
+		}
+		code, known := l.classCodes[string(cell)]
 		if !known {
 			if len(l.classCodes) >= MaxClasses {
 				return fmt.Errorf("the label column has more than the limit of %d classes; if it names the rows, give it as --id-column", MaxClasses)
 			}
-			code = l.newClass(cells.At(i))
+			code = l.newClass(cell)
+		}
+		if len(cell) == 1 {
+			l.shortCodes[cell[0]] = code + 1
 		}
 		l.codes = append(l.codes, code)
 	}

@@ -265,7 +265,9 @@ func (l *loader) matchByName(p *plan, wanted []string, owner string) error {
 // adopt makes the first file's plan that of the data set.
 func (l *loader) adopt(p *plan) {
 	l.first = p
-	if p.id >= 0 {
+	if p.id >= 0 && (p.names == nil || p.names[p.id] == "") {
+		l.IDColumn = "column " + p.name(p.id)
+	} else if p.id >= 0 {
 		l.IDColumn = p.name(p.id)
 	}
 	if p.names != nil {

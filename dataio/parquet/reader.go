@@ -150,20 +150,32 @@ func (r *reader) Texts(group, field int, emit func(*column.Texts) error) error {
 	if stored == nil || stored.MaxRepetitionLevel() > 0 {
 		return errors.New("the column is nested, so it holds neither ids nor classes; name another")
 	}
-	var (
-		texts column.Texts
-		cell  []byte
-	)
-	return r.pages(group, field, func(page parquet.Page) error {
+	var texts, entries column.Texts
+	return r.pages(group, field, func(page parquet.Page) (err error) {
 		texts.Reset()
-		err := eachValue(page, func(value parquet.Value) error {
-			cell = stored.appendText(cell[:0], value)
-			texts.Add(cell)
-			return nil
-		})
+		if page.Dictionary() == nil || page.NumNulls() > 0 {
+			err = stored.addTexts(&texts, page)
+		} else {
+			if entries.Len() == 0 {
+				err = stored.addTexts(&entries, page.Dictionary().Page())
+			}
+			indices := page.Data()
+			for _, index := range indices.Int32() {
+				texts.Add(entries.At(int(index)))
+			}
+		}
 		if err != nil {
 			return err
 		}
 		return emit(&texts)
+	})
+}
+
+func (l *leaf) addTexts(texts *column.Texts, page parquet.Page) error {
+	var cell []byte
+	return eachValue(page, func(value parquet.Value) error {
+		cell = l.appendText(cell[:0], value)
+		texts.Add(cell)
+		return nil
 	})
 }

@@ -140,8 +140,10 @@ func (l *Layout) hasName(r record) bool {
 }
 
 // hasUsualName reports whether a record has a word that mostly names a column, and that no row repeats.
-func (l *Layout) hasUsualName(r record) bool {
-	return !l.recurs(r) && slices.ContainsFunc(r.cells, func(cell []byte) bool {
+func (l *Layout) hasUsualName(r record) bool { return r.hasUsualName() && !l.recurs(r) }
+
+func (r record) hasUsualName() bool {
+	return slices.ContainsFunc(r.cells, func(cell []byte) bool {
 		return isOneOf(cell, "id", "index", "name", "class", "label", "cluster", "target", "source", "from", "src",
 			"node1", "node_1", "id1", "id_1", "source_id", "from_id")
 	})

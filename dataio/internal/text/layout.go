@@ -183,7 +183,8 @@ func (l *Layout) isTitle(i int) bool {
 	for _, below := range l.records[i+1 : min(len(l.records), i+10)] {
 		words, numbers := l.inNumberColumns(below)
 		if below.filled() >= l.Width-1 && below.filled() <= l.Width && (words > 0 && numbers == 0 || l.hasName(below) && below.count(number) == 0 && !l.hasName(r)) {
-			return short || r.count(word) < below.count(word) && r.count(empty) > 0 || l.Delimiter == Space || next.start > r.end
+			lesser := r.count(word) < below.count(word) && r.count(empty) > 0 || below.hasUsualName() && !r.hasUsualName()
+			return short || lesser || l.Delimiter == Space || next.start > r.end
 		} else if below.fits(l.Width) && numbers > 0 {
 			break
 		}

@@ -65,6 +65,11 @@ func TestHardGraphs(t *testing.T) {
 				g.arc(node, node, 1e300)
 			}
 		}),
+		"dangling knots": changed(communities(1800, 3, 10, 0.08), func(g *network) {
+			for node := range 12 {
+				g.link(node, g.clique(9, 1, -1), 1)
+			}
+		}),
 		"interleaved groups": communities(90, 3, 60, 0),
 	} {
 		t.Run(name, func(t *testing.T) { g.inBothForms(t, g.k(), ascfast.Options{}, g.isFound) })

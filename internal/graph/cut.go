@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/ascfast/ascfast/eigen"
@@ -119,25 +118,14 @@ func (c *cutter) cut(k int) (*Clustering, error) {
 	if c.sharing(k) >= c.most(k) {
 		return c.keepWhole(c.most(k), c.sharing(k)), nil
 	}
-	first, err := c.cutWith(k, max(c.Regularization, 0))
+	t, err := c.cutWith(k, max(c.Regularization, 0))
+	if err == nil && c.Regularization == 0 && !c.Ratio {
+		t, err = c.regularize(t, k)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if c.Regularization != 0 || c.Ratio {
-		return first.Clustering, nil
-	}
-	if dangles, err := first.dangles(c.Solver.Pool, k == AutoK); err != nil || !dangles {
-		return first.Clustering, err
-	}
-	second, err := c.cutWith(k, trialShare)
-	if err != nil {
-		return nil, err
-	}
-	err = cmp.Or(first.judge(c.Solver.Pool), second.judge(c.Solver.Pool))
-	if second.modularity > first.modularity {
-		return second.Clustering, err
-	}
-	return first.Clustering, err
+	return t.Clustering, nil
 }
 
 // keepWhole gives each of the k-1 largest groups a cluster, and the last to all others that share them.

@@ -1,19 +1,44 @@
 package graph
 
-import "github.com/ascfast/ascfast/parallel"
+import (
+	"cmp"
 
+	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/parallel"
+)
+
+// regularize tries ever larger τ for as long as an eigenvector dangles, and returns the trial of the highest modularity.
+//
 // In a sparse network, a chain or a knot of a few nodes that hangs by one edge
 // is cheaper to cut off than any community, and takes an eigenvector from it.
 // Adding τ to every degree cures that (Qin and Rohe), but spoils meshes, whose
-// eigengaps are smaller than the disturbance. So τ is tried only where an
-// eigenvector is seen to dangle, and kept only if it raises the modularity.
+// eigengaps are smaller than the disturbance. So it must be needed, and pay.
+func (c *cutter) regularize(plain *trial, k int) (*trial, error) {
+	pool, best, last := c.Solver.Pool, plain, plain
+	// A tenth of the mean degree silences chains. Knots may need all of it.
+	for _, share := range []float64{0.1, 1} {
+		dangles, err := last.dangles(pool, k == AutoK)
+		if err != nil || !dangles {
+			return best, err
+		}
+		if last, err = c.cutWith(k, share); err != nil {
+			return nil, err
+		}
+		if err := cmp.Or(best.judge(pool), last.judge(pool)); err != nil {
+			return nil, err
+		}
+		if last.modularity > best.modularity {
+			best = last
+		}
+	}
+	return best, nil
+}
+
+// An eigenvector dangles if it rests on under smallShare of an even cluster's
+// nodes, and those would be a fragment if detached, or have fewer than fewNeighbors.
 const (
-	// trialShare is that τ, as a share of the mean degree.
-	trialShare = 0.1
-	// An eigenvector dangles if it rests on under smallShare of an even cluster's
-	// nodes, and those either number or have as neighbours fewer than few.
-	smallShare = 0.25
-	few        = 10
+	smallShare   = 0.25
+	fewNeighbors = 10
 )
 
 // dangles reports whether one of the first count eigenvectors rests on a scrap of a piece that is to have k clusters.
@@ -44,7 +69,7 @@ func (s *spectrum) dangles(pool *parallel.Pool, count, k int) (bool, error) {
 			linked, _ := s.row(i)
 			return s.mass[i] * x * x * float64(len(linked))
 		})
-		if min(nodes, neighbors) < few {
+		if nodes < cut.FragmentLimit([]float64{float64(s.Nodes())}) || neighbors < fewNeighbors {
 			return true, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/kernel"
 )
 
@@ -20,9 +21,10 @@ func Embed(g *Graph, dimensions int, o Options) (*Clustering, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !g.dense() {
-		o.Solver.Tolerance = cmp.Or(o.Solver.Tolerance, embedTolerance)
+	if g.dense() {
+		o.Solver.Tolerance = cmp.Or(o.Solver.Tolerance, eigen.TopTolerance)
 	}
+	o.Solver.Tolerance = cmp.Or(o.Solver.Tolerance, embedTolerance)
 	o.Solving()
 	s, err := p.solve(o.Solver, o.Ratio, found.Regularization, dimensions+1)
 	if err != nil {

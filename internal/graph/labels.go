@@ -29,7 +29,7 @@ const (
 	leastGain = 0.01
 	// k-means learns from about leastSample nodes, or samplePerCluster for each cluster if that is more.
 	leastSample      = 4096
-	samplePerCluster = 200
+	samplePerCluster = 64
 	// A cluster weighs at least this share of an even one, or k-means would rather halve a large cluster's noise.
 	leastCluster = 0.1
 )

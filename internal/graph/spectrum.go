@@ -88,7 +88,7 @@ func (s *spectrum) solveDense(solver eigen.Solver, count int) error {
 	if err != nil {
 		return err
 	}
-	if s.Pairs, err = solver.Top(s.w.Values, s.Nodes(), count); err != nil {
+	if s.Pairs, err = top(solver, s.w.Values, s.Nodes(), count); err != nil {
 		return err
 	}
 	for j, lambda := range s.Values {
@@ -100,6 +100,22 @@ func (s *spectrum) solveDense(solver eigen.Solver, count int) error {
 	err = s.conjugate(solver.Pool, root, func(int) float64 { return 0 })
 	s.mendFaint()
 	return err
+}
+
+// top solves loosely, unless a tolerance is given. It solves again if the
+// eigenvalues prove to lie so near 1, or 0, that the residual could blur them.
+func top(solver eigen.Solver, a []float64, n, count int) (*eigen.Pairs, error) {
+	const looseTolerance, margin = 1e-4, 100
+	loose := solver
+	loose.Tolerance = cmp.Or(solver.Tolerance, looseTolerance)
+	pairs, err := loose.Top(a, n, count)
+	if err != nil || solver.Tolerance > 0 || pairs.Count == 1 || pairs.Residual == 0 {
+		return pairs, err
+	}
+	if scale := min(pairs.Values[0]-pairs.Values[pairs.Count-1], math.Abs(pairs.Values[1])); margin*pairs.Residual < scale {
+		return pairs, nil
+	}
+	return solver.Top(a, n, count)
 }
 
 // vectorsAt returns a node's entry of every eigenvector.

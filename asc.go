@@ -46,6 +46,9 @@ func (r *run) learnASC(t *training, ks []int) ([]*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := r.boundSearch(t, set, mapper); err != nil {
+		return nil, err
+	}
 	if r.Graph.tuned() {
 		return r.cutAnchorsAsGraph(w, t.members(set), mapper, ks)
 	}
@@ -88,6 +91,21 @@ func (r *run) selectAnchors(t *training, k int, opts anchor.Options) (*anchor.Se
 	m := set.Anchors().Len()
 	t.near, r.shared.Settings.Anchors, r.shared.Settings.Neighbors = set.Near, m, min(s, m)
 	return set, &assign.Dense{Frame: t.frame, Index: set.Index, Neighbors: min(s, m)}, nil
+}
+
+// boundSearch caps the cost of a row where most rows are still to be labelled.
+// In a cloud of many dimensions the index prunes little, and the anchors that
+// the cap hides are hardly nearer than those that it leaves.
+func (r *run) boundSearch(t *training, set *anchor.Set, mapper *assign.Dense) error {
+	const mostCandidates = 512
+	if !t.Partial || t.stride() < 2 {
+		return nil
+	}
+	narrow, err := set.Narrowed(r.pool, r.simd, t.points, mapper.Neighbors, mostCandidates)
+	if err == nil {
+		mapper.Index, t.near = narrow.Index, narrow.Near
+	}
+	return err
 }
 
 // findGroups finds the detached groups of the graph. Where the sample cannot

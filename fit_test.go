@@ -11,6 +11,7 @@ import (
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/metrics"
 	"github.com/ascfast/ascfast/rows"
 )
 
@@ -30,6 +31,19 @@ func TestShapesAreFoundOnEveryPath(t *testing.T) {
 		for path, opts := range paths {
 			t.Run(shape+"/"+path, func(t *testing.T) { findsClasses(t, tableOf(data), opts) })
 		}
+	}
+}
+
+func TestHundredsOfTouchingClusters(t *testing.T) {
+	const side = 14
+	data := tableOf(synth.Blobs(30*side*side, 2, 1, 1))
+	for i := range data.classes {
+		data.classes[i] = int32(i % (side * side))
+		data.row(i)[0] += 7 * float64(i%side)
+		data.row(i)[1] += 7 * float64(i/side%side)
+	}
+	if nmi := metrics.NMI(data.classes, mustFit(t, data.source(), side*side, ascfast.Options{}).Labels); nmi < 0.99 {
+		t.Errorf("NMI is %.3f", nmi)
 	}
 }
 

@@ -19,7 +19,7 @@ func (s *Set) Affinity(pool *parallel.Pool, level kernel.SIMD, weights []float32
 		return nil, err
 	}
 	if weights != nil {
-		weights = kernel.Points{Dim: 1, Values: weights}.Pick(s.order).Values
+		weights = kernel.Points{Dim: 1, Values: weights}.Pick(s.order()).Values
 	}
 	w, err := sparse.Gram(pool, z, weights)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[float32], error) {
 	const decay, severed = 3, 1000
 	t = min(t, s.Near.Count)
-	n := s.Near.Len()
+	n, order := s.Near.Len(), s.order()
 	limit := s.linkLimits(t)
 	z := &sparse.CSR[float32]{
 		Rows: n, Columns: s.Anchors().Len(),
@@ -25,7 +25,7 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 	}
 	err := pool.Blocks(n, 512, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			index, distance := s.Near.At(int(s.order[i]))
+			index, distance := s.Near.At(int(order[i]))
 			anchors, powers := z.Indices[i*t:][:t], z.Values[i*t:][:t]
 			var gain float32
 			if width := distance[t-1] - distance[0]; width > 1e-30 {

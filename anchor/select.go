@@ -30,12 +30,34 @@ type Set struct {
 	Index *kernel.Index
 	Near  kernel.Neighbors
 
-	// order lists the points so that near ones come together, as far as that is known.
-	order []int32
+	// cells is the points by their cell of the index, and nil where that is exact.
+	cells *kernel.Partition
 }
 
 // Anchors returns the anchors, without a copy.
 func (s *Set) Anchors() kernel.Points { return s.Index.Targets() }
+
+// Narrowed returns the set whose search compares a point with at most about
+// most anchors, with each point's count nearest among those. It is s if that already does.
+func (s *Set) Narrowed(pool *parallel.Pool, level kernel.SIMD, points kernel.Points, count, most int) (*Set, error) {
+	if s.cells == nil {
+		return s, nil
+	}
+	index, err := s.Index.Narrowed(pool, level, max(most, count))
+	if err != nil || index == s.Index {
+		return s, err
+	}
+	near, err := index.Search(pool, level, points, s.cells, count)
+	return &Set{index, near, s.cells}, err
+}
+
+// order lists the points so that near ones come together, as far as that is known.
+func (s *Set) order() []int32 {
+	if s.cells == nil {
+		return kernel.Sequence(s.Near.Len())
+	}
+	return s.cells.Order()
+}
 
 // Count returns the default number of anchors for n rows and k clusters.
 func Count(n, k int) int {
@@ -57,7 +79,7 @@ func Select(pool *parallel.Pool, points kernel.Points, weights []float32, opts O
 			return nil, err
 		}
 		near, err := kernel.Nearest(pool, opts.SIMD, points, anchors, opts.Neighbors)
-		return &Set{kernel.ExactIndex(anchors), near, kernel.Sequence(points.Len())}, err
+		return &Set{kernel.ExactIndex(anchors), near, nil}, err
 	}
 	cells, err := partition(pool, points, weights, opts)
 	if err != nil {
@@ -73,7 +95,7 @@ func Select(pool *parallel.Pool, points kernel.Points, weights []float32, opts O
 		return nil, err
 	}
 	near, err := index.Search(pool, opts.SIMD, points, cells, count)
-	return &Set{index, near, cells.Order()}, err
+	return &Set{index, near, cells}, err
 }
 
 func centres(pool *parallel.Pool, points kernel.Points, weights []float32, ids []int32, count int, opts Options) (kernel.Points, error) {

@@ -50,6 +50,22 @@ func TestThePrunedSearchFindsNearlyAllTrueNeighbours(t *testing.T) {
 	}
 }
 
+func TestANarrowedSearchFindsAnchorsNearlyAsNear(t *testing.T) {
+	points := pointsOf(synth.Blobs(8000, 32, 1, 1))
+	set := choose(t, points, anchor.Options{Count: 1000, Steps: 3})
+	narrow, err := set.Narrowed(parallel.New(t.Context(), 2), kernel.BestSIMD(), points, 5, 200)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var before, after float32
+	for at, distance := range set.Near.Distance {
+		before, after = before+distance, after+narrow.Near.Distance[at]
+	}
+	if listed := len(narrow.Index.Candidates(0)); listed > 200 || after < before || after > 1.1*before {
+		t.Errorf("with %d candidates, squared distances grew %.3f times", listed, after/before)
+	}
+}
+
 func TestWithoutLloydStepsAnchorsAreDistinctDataPoints(t *testing.T) {
 	for _, exact := range []bool{false, true} {
 		set, hit := choose(t, pointsOf(synth.Moons(3000, 1)), anchor.Options{Count: 400, Exact: exact}), map[int32]bool{}

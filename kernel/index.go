@@ -118,6 +118,29 @@ func BuildIndex(pool *parallel.Pool, level SIMD, targets, points Points, cells *
 	return index, err
 }
 
+// Narrowed returns an index whose cells keep only about the most candidates of
+// least detour, which bounds the cost of a search. It is x if the mean cell has no more.
+func (x *Index) Narrowed(pool *parallel.Pool, level SIMD, most int) (*Index, error) {
+	var total int
+	for _, list := range x.candidates {
+		total += len(list)
+	}
+	if total <= most*x.Cells() {
+		return x, nil
+	}
+	detours, err := detoursOf(pool, level, x.targets, x.centres)
+	if err != nil {
+		return nil, err
+	}
+	narrow := &Index{x.targets, x.centres, slices.Clone(x.candidates)}
+	return narrow, pool.For(x.Cells(), func(_, cell int) {
+		if list, detour := x.candidates[cell], detours.At(cell); len(list) > most {
+			limit := Select(Points{1, detour}.Pick(list).Values, most-1)
+			narrow.candidates[cell] = slices.DeleteFunc(slices.Clone(list), func(target int32) bool { return detour[target] > limit })
+		}
+	})
+}
+
 // detoursOf returns a row for each centre with the detour of each target.
 func detoursOf(pool *parallel.Pool, level SIMD, targets, centres Points) (Points, error) {
 	m := targets.Len()

@@ -2,8 +2,10 @@ package cut
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/parallel"
 )
 
 // UnitRows returns the first len(weights) columns of a row-major matrix, each
@@ -33,4 +35,23 @@ func FillUnitRows(points kernel.Points, vectors []float64, columns int, weights 
 			}
 		}
 	}
+}
+
+// sketchDim keeps distances to within about a tenth, where clusters in the embedding are at right angles.
+const sketchDim = 128
+
+// Sketch projects points of very many dimensions on random directions, so that
+// k-means does not cost k² for each point. It returns other points as they are.
+func Sketch(pool *parallel.Pool, level kernel.SIMD, points kernel.Points, seed uint64) (kernel.Points, error) {
+	if points.Dim <= sketchDim+sketchDim/2 {
+		return points, nil
+	}
+	random, basis := rand.New(rand.NewPCG(seed, 0)), make([]float32, points.Dim*sketchDim)
+	for i := range basis {
+		basis[i] = float32(2*random.IntN(2)-1) / float32(math.Sqrt(sketchDim))
+	}
+	sketch := kernel.NewPoints(points.Len(), sketchDim)
+	return sketch, pool.Blocks(points.Len(), 96, func(_, lo, hi int) {
+		level.Project(sketch.Slice(lo, hi).Values, points.Slice(lo, hi).Values, points.Dim, basis, sketchDim)
+	})
 }

@@ -100,7 +100,7 @@ func (s *Spectrum) labels(k int, opts kmeans.Options) ([]int32, error) {
 	}
 	count := min(pairsFor(k), s.Count)
 	if opts.Restarts == 0 {
-		opts.Restarts = min(max(restartBudget/s.w.Rows/count/k, 1), 4)
+		opts.Restarts = min(max(restartBudget/s.w.Rows/min(count, sketchDim)/k, 1), 4)
 	}
 	opts.Steps = 15
 	damping := make([]float64, count)
@@ -129,7 +129,11 @@ const restartBudget = 16 << 20
 // bestPartition runs k-means for the given number of pieces on the weighted
 // eigenvectors, merges each run down to k, and returns the lowest cut.
 func (s *Spectrum) bestPartition(weights []float64, pieces, k int, opts kmeans.Options) (*partition, error) {
-	runs, err := kmeans.Restarts(s.solver.Pool, UnitRows(s.Vectors, s.Count, weights), nil, pieces, opts)
+	points, err := Sketch(s.solver.Pool, opts.SIMD, UnitRows(s.Vectors, s.Count, weights), opts.Seed)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := kmeans.Restarts(s.solver.Pool, points, nil, pieces, opts)
 	if err != nil {
 		return nil, err
 	}

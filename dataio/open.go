@@ -29,8 +29,10 @@ type loader struct {
 	// sawText and sawLayout say that a file was text, and a table in text.
 	sawText, sawLayout bool
 	classCodes         map[string]int32
-	codes              []int32
-	edges              *edgeList
+	// shortCodes spares classes of one character the map. It has their codes plus 1.
+	shortCodes [256]int32
+	codes      []int32
+	edges      *edgeList
 }
 
 // Open reads files, the files of folders, and standard input for "-", as one

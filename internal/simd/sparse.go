@@ -1,5 +1,7 @@
 package simd
 
+//go:generate go run -C gen . -blocks -out ../sparse_amd64.s
+
 // Float is a precision that the block kernels run in.
 type Float interface{ float32 | float64 }
 
@@ -30,7 +32,7 @@ func Diffuse[T Float](l Level, dst, x, z []T, width int, g *Graph[T], k Step[T],
 	require(width > 0 && width%BlockColumns == 0 && min(len(dst), len(x), len(z)) >= n*width &&
 		0 <= lo && lo <= hi && hi <= n && len(g.Offsets) == n+1 &&
 		g.Offsets[n] <= int64(min(len(g.Indices), len(g.Weights))))
-	if l.HasBlockKernels() && lo < hi {
+	if l != None && lo < hi {
 		diffuseVector(dst, x, z, width, g, k, lo, hi)
 	} else {
 		diffuseGo(dst, x, z, width, g, k, lo, hi)

@@ -4,8 +4,6 @@ package simd
 
 import "unsafe"
 
-//go:generate go run -C gen . -blocks -out ../sparse_amd64.s
-
 const blockAssembly = true
 
 // registerBytes is the size of a vector register.

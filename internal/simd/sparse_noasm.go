@@ -5,9 +5,8 @@ package simd
 // blockAssembly is false, so that nothing below is ever called.
 const blockAssembly = false
 
-func diffuseVector[T Float](_, _, _ []T, _ int, _ *Graph[T], _ Step[T], _, _ int) {}
-func gemmVector[T Float](_, _, _ []T, _ Product)                                  {}
-func combineVector[T Float](_, _, _, _, _, _ []T)                                 {}
-func columnDotsVector[T Float](_, _, _, _ []T)                                    {}
-func reflectStripAsm(_ []StripRow, _, _, _ *StripRow, _, _, _ []float64)          {}
-func rotateStripAsm(_ []StripRow, _ [][2]float64)                                 {}
+func gemmVector[T Float](_, _, _ []T, _ Product)                         {}
+func combineVector[T Float](_, _, _, _, _, _ []T)                        {}
+func columnDotsVector[T Float](_, _, _, _ []T)                           {}
+func reflectStripAsm(_ []StripRow, _, _, _ *StripRow, _, _, _ []float64) {}
+func rotateStripAsm(_ []StripRow, _ [][2]float64)                        {}

@@ -24,11 +24,16 @@ func newBlock[T linalg.Float](s *space[T], width int, seed uint64) (*block[T], e
 	return b, s.randomize(b.x, seed)
 }
 
-// result returns all the block's pairs.
-func (b *block[T]) result(solver string, residual, tolerance float64) *Pairs {
-	pairs := newPairs(solver, b.values, b.x)
-	pairs.Residual, pairs.Converged = residual, residual <= tolerance
-	return pairs
+// result returns the block's count lowest pairs, or all of them if another method is to go on from there.
+func (b *block[T]) result(solver string, count int, residual, tolerance float64) (*Pairs, error) {
+	if !(residual <= tolerance) {
+		count = b.x.Columns
+	}
+	vectors := linalg.NewMatrix[float64](b.n, count)
+	err := b.Pool.Blocks(b.n, rowBlock, func(_, lo, hi int) {
+		linalg.Convert(vectors.RowRange(lo, hi), b.x.RowRange(lo, hi).ColumnRange(0, count))
+	})
+	return &Pairs{count, b.values[:count], vectors.Values, solver, residual <= tolerance, residual}, err
 }
 
 // rotate replaces the block by its product with a small matrix.
@@ -137,7 +142,7 @@ func ritz(e linalg.Engine, h, w linalg.Matrix[float64], fixed, count int) ([]flo
 	if err != nil {
 		return nil, w, err
 	}
-	values, vectors, err := e.Lowest(projected, count-fixed)
+	values, vectors, err := e.Fastest(projected.Rows).Lowest(projected, count-fixed)
 	if err != nil {
 		return nil, w, err
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/ascfast/ascfast/internal/linalg"
 	"github.com/ascfast/ascfast/internal/simd"
-	"github.com/ascfast/ascfast/parallel"
 )
 
 // filter is a Chebyshev polynomial that is 1 at lower and small from cut to upper.
@@ -18,9 +17,13 @@ func (f filter) rate(value float64) float64 {
 }
 
 // maxDegree returns the degree past which the lowest eigenvectors would swamp
-// the others in the precision T.
-func maxDegree[T linalg.Float](f filter) float64 {
-	return max(1, -0.6*math.Log(roundoff[T]())/f.rate(f.lower))
+// the others in the precision T. Ritz vectors hold little of them, and bear more than noise.
+func maxDegree[T linalg.Float](f filter, ritzVectors bool) float64 {
+	digits := 0.55
+	if ritzVectors {
+		digits = 0.85
+	}
+	return max(1, -digits*math.Log(roundoff[T]())/f.rate(f.lower))
 }
 
 // recurrence returns the steps of the polynomial of the given degree.
@@ -64,11 +67,11 @@ const (
 // runChebyshev improves the block until it meets the goal, or is seen to need
 // more than the budget or the precision allows. It returns the residual.
 func runChebyshev[T linalg.Float](b *block[T], c chebyshev) (float64, error) {
-	degree, highest := maxDegree[T](c.filter), c.upper
-	for {
-		degree = math.Ceil(min(degree, maxDegree[T](c.filter), passDegree))
+	degree, highest := math.Inf(1), c.upper
+	for first := true; ; first = false {
+		degree = math.Ceil(min(degree, maxDegree[T](c.filter, !first), passDegree))
 		c.budget -= degree + passCost
-		if err := b.recur(recurrence[T](c.filter, int(degree))); err != nil {
+		if err := b.recur(recurrence[T](c.filter, int(degree)), !first); err != nil {
 			return 0, err
 		}
 		if err := b.rayleighRitz(); err != nil {
@@ -111,10 +114,11 @@ func (c *chebyshev) adapt(values []float64) {
 
 // degreeNeeded predicts the degree that brings every relative residual within the tolerance.
 func (c *chebyshev) degreeNeeded(residuals, values []float64) float64 {
-	degree := 2.0
+	// Large residuals mean that the values will still fall, and the rates with them.
+	degree, caution := 2.0, min(2+30*math.Pow(slices.Max(residuals[:c.count]), 3), 30)
 	for j, residual := range residuals[:c.count] {
 		if residual > c.tolerance {
-			degree = max(degree, math.Acosh(1.5*residual/c.tolerance)/c.rate(values[j]))
+			degree = max(degree, math.Acosh(caution*residual/c.tolerance)/c.rate(values[j]))
 		}
 	}
 	return degree
@@ -123,45 +127,4 @@ func (c *chebyshev) degreeNeeded(residuals, values []float64) float64 {
 // belowNoise reports whether the goal asks for a residual that rounding would hide.
 func (c *chebyshev) belowNoise(values []float64, roundoff float64) bool {
 	return c.tolerance*c.scale(values, c.count-1) < roundoff*(c.upper-c.lower)
-}
-
-// cachedEntries is the size of operator that stays in a core's cache with a strip of the block.
-const cachedEntries = 1 << 18
-
-// recur replaces x by the last term of a three-term recurrence that starts from it.
-func (b *block[T]) recur(steps []simd.Step[T]) error {
-	threads := b.Pool.Threads()
-	if _, sparse := b.operator.(*graphOperator[T]); sparse && b.entries() <= cachedEntries && 4*b.x.Columns >= simd.BlockColumns*threads {
-		return b.recurByStrips(steps)
-	}
-	for _, k := range steps {
-		if err := b.sweep(b.spare, b.x, b.spare, k); err != nil {
-			return err
-		}
-		b.x, b.spare = b.spare, b.x
-	}
-	return nil
-}
-
-// recurByStrips gives each task a few columns for the whole recurrence, so
-// that tasks share nothing and never wait for one another.
-func (b *block[T]) recurByStrips(steps []simd.Step[T]) error {
-	width := min(32, linalg.Padded(parallel.BlockCount(b.x.Columns, b.Pool.Threads())))
-	scratch := make([][]T, b.Pool.Threads())
-	err := b.Pool.Blocks(b.x.Columns, width, func(worker, lo, hi int) {
-		if scratch[worker] == nil {
-			scratch[worker] = make([]T, 2*b.n*width)
-		}
-		x, last := linalg.Wrap(b.n, hi-lo, scratch[worker]), linalg.Wrap(b.n, hi-lo, scratch[worker][b.n*width:])
-		x.CopyFrom(b.x.ColumnRange(lo, hi))
-		for i := 0; i < len(steps) && b.Pool.Err() == nil; i++ {
-			b.step(last, x, last, steps[i], 0, b.n)
-			x, last = last, x
-		}
-		b.x.ColumnRange(lo, hi).CopyFrom(x)
-	})
-	if err != nil {
-		return err
-	}
-	return b.Pool.Err()
 }

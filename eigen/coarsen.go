@@ -51,7 +51,7 @@ func (g *graph) coarsen(pool *parallel.Pool) error {
 			coarse.column[own] = g.column[i]
 		}
 	}
-	g.coarse, g.aggregate, g.members = coarse, aggregate, members
+	g.coarse, g.aggregate, g.members, coarse.hasFiner = coarse, aggregate, members, true
 	return coarse.coarsen(pool)
 }
 

@@ -39,6 +39,7 @@ type graph struct {
 	coarse    *graph
 	aggregate []int32
 	members   *sparse.CSR[float32]
+	hasFiner  bool
 }
 
 func newGraph(pool *parallel.Pool, w *sparse.CSR[float64], mass, ground []float64) (*graph, error) {

@@ -50,14 +50,27 @@ func (s Solver) solveGraph(w *sparse.CSR[float64], mass []float64, tau float64, 
 	if max(largest, tau) > 0x1p950 {
 		return s.solveShrunk(w, mass, tau, count, start)
 	}
-	count = min(count, w.Rows)
 	order, depth := localOrder(w)
-	if order != nil {
-		if w, err = permute(s.Pool, w, order); err != nil {
-			return nil, err
-		}
-		mass, start = pickRows(mass, 1, order), start.pick(order)
+	if order == nil {
+		return s.solveOrdered(w, mass, tau, count, start, depth)
 	}
+	if w, err = permute(s.Pool, w, order); err != nil {
+		return nil, err
+	}
+	if mass, err = pickRows(s.Pool, mass, 1, order); err != nil {
+		return nil, err
+	}
+	if start, err = start.pick(s.Pool, order); err != nil {
+		return nil, err
+	}
+	if pairs, err = s.solveOrdered(w, mass, tau, count, start, depth); err != nil {
+		return nil, err
+	}
+	return pairs.pick(s.Pool, inverse(order))
+}
+
+func (s Solver) solveOrdered(w *sparse.CSR[float64], mass []float64, tau float64, count int, start *Pairs, depth int) (*Pairs, error) {
+	count = min(count, w.Rows)
 	g, err := newGraph(s.Pool, w, mass, slices.Repeat([]float64{tau}, w.Rows))
 	if err != nil {
 		return nil, err
@@ -65,14 +78,12 @@ func (s Solver) solveGraph(w *sparse.CSR[float64], mass []float64, tau float64, 
 	if tau == 0 {
 		g.findNulls(count)
 	}
-	if pairs, err = s.lowest(g, count, start, depth); err != nil {
+	pairs, err := s.lowest(g, count, start, depth)
+	if err != nil {
 		return nil, err
 	}
 	pairs.truncate(count)
 	g.restore(pairs)
-	if order != nil {
-		pairs = pairs.pick(inverse(order))
-	}
 	return pairs, nil
 }
 

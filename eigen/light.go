@@ -2,56 +2,95 @@ package eigen
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/ascfast/ascfast/internal/linalg"
 )
 
-// lightRatio is how many times the mass of a light node its neighbours have, on average.
-const lightRatio = 1e3
+const (
+	// lightRatio is how far below the mean the mass of a light node is.
+	lightRatio = 1e3
+	// settlingSweeps is the number of Gauss-Seidel sweeps over the light nodes.
+	settlingSweeps = 4
+)
 
 // settleLightNodes recomputes the entries of light nodes from their rows of the
 // eigenvalue equation. Such a node hardly counts in any norm, so a solver may
 // leave any value on it, yet its entries decide its cluster like anyone's.
 func (g *graph) settleLightNodes(pairs *Pairs) {
-	if g.contrast < lightRatio {
+	limit := floats.Sum(g.mass) / float64(len(g.mass)) / lightRatio
+	var light []int
+	for i, mass := range g.mass {
+		if mass < limit {
+			light = append(light, i)
+		}
+	}
+	if light == nil {
 		return
 	}
+	// Each then comes after the nodes that it hangs on.
+	slices.SortStableFunc(light, func(a, b int) int { return cmp.Compare(g.mass[b], g.mass[a]) })
 	u, sum := pairs.matrix(), make([]float64, pairs.Count)
-	for _, i := range g.lightNodes() {
-		columns, weights := g.w.Row(i)
-		diagonal := g.links[i] + g.ground[i]
-		clear(sum)
-		for at, j := range columns {
-			if int(j) == i {
-				continue
-			}
-			for c, v := range u.Row(int(j)) {
-				sum[c] += weights[at] / diagonal * v
+	bounds := g.trustedBounds(u, limit)
+	// shares is how much of each vector's squared norm lies on light nodes.
+	shares := make([]float64, pairs.Count)
+	for _, i := range light {
+		for c, v := range u.Row(i) {
+			shares[c] += g.mass[i] * v * v
+			if math.Abs(v) > 10*bounds[c] {
+				u.Row(i)[c] = 0
 			}
 		}
-		for c, value := range pairs.Values {
-			// Near its own resonance the node carries the eigenvector, and was solved well.
-			if pivot := 1 - value*(g.mass[i]/diagonal); pivot > 0.1 {
-				u.Row(i)[c] = sum[c] / pivot
-			}
+	}
+	for range settlingSweeps {
+		for _, i := range light {
+			g.relax(u, i, pairs.Values, shares, sum)
 		}
 	}
 }
 
-// lightNodes lists the light nodes from the heaviest down, so that each comes after those that it hangs on.
-func (g *graph) lightNodes() []int {
-	var light []int
-	for i, own := range g.mass {
-		columns, weights := g.w.Row(i)
-		var around float64
-		for at, j := range columns {
-			if int(j) != i && weights[at] > 0 {
-				around += weights[at] / g.links[i] * g.mass[j]
+// trustedBounds returns each vector's largest entry among those that a solver
+// must have got right: on nodes that are not light, or with a fair share of the norm.
+func (g *graph) trustedBounds(u linalg.Matrix[float64], limit float64) []float64 {
+	bounds := make([]float64, u.Columns)
+	for i, mass := range g.mass {
+		least := 0.0
+		if mass < limit {
+			least = 0.5 / math.Sqrt(mass) / math.Sqrt(float64(u.Rows))
+		}
+		for c, v := range u.Row(i) {
+			if size := math.Abs(v); size > least && size > bounds[c] {
+				bounds[c] = size
 			}
 		}
-		if around > lightRatio*own {
-			light = append(light, i)
+	}
+	return bounds
+}
+
+// relax solves node i's row of the eigenvalue equation for its own entries.
+func (g *graph) relax(u linalg.Matrix[float64], i int, values, shares, sum []float64) {
+	columns, weights := g.w.Row(i)
+	diagonal := g.links[i] + g.ground[i]
+	if diagonal == 0 {
+		clear(u.Row(i))
+		return
+	}
+	clear(sum)
+	for at, j := range columns {
+		if int(j) != i {
+			floats.AddScaled(sum, weights[at]/diagonal, u.Row(int(j)))
 		}
 	}
-	slices.SortStableFunc(light, func(a, b int) int { return cmp.Compare(g.mass[b], g.mass[a]) })
-	return light
+	for c, value := range values {
+		// A vector that lives on light nodes was solved well there, but for its faintest entries.
+		if v := u.Row(i)[c]; shares[c] > 0.1 && g.mass[i]*v*v > 1e-18 {
+			continue
+		}
+		if pivot := 1 - value*(g.mass[i]/diagonal); pivot > 0.2 {
+			u.Row(i)[c] = sum[c] / pivot
+		}
+	}
 }

@@ -16,7 +16,7 @@ type level[T linalg.Float] struct {
 	diagonal []float64
 	coarse   *level[T]
 	// share is a node's diagonal over that of its aggregate.
-	share, ones []T
+	share []T
 	// twice says that this level is cheap enough, beside the finer, to be cycled twice.
 	twice bool
 
@@ -68,7 +68,7 @@ func newLevel[T linalg.Float](e linalg.Engine, g *graph, shift, unit float64, wi
 	if err != nil {
 		return nil, err
 	}
-	c.solution, c.second, c.image, c.ones = block(c.n), block(c.n), block(c.n), slices.Repeat([]T{1}, c.n)
+	c.solution, c.second, c.image = block(c.n), block(c.n), block(c.n)
 	c.twice = 5*(c.entries()+c.n) < 2*(l.entries()+n)
 	l.coarse, l.share = c, make([]T, n)
 	for i, own := range g.aggregate {
@@ -148,11 +148,11 @@ func (l *level[T]) accelerate() error {
 	}
 	ones, other := slices.Repeat([]float64{1}, len(step)), make([]float64, len(step))
 	if !l.twice {
-		return l.combine(l.solution, l.solution, l.solution, step, other, l.ones)
+		return l.combine(l.solution, l.solution, l.solution, step, other, nil)
 	}
 	back := slices.Clone(step)
 	scaleBy(back, -1)
-	if err := l.combine(l.rhs, l.rhs, l.image, ones, back, l.ones); err != nil {
+	if err := l.combine(l.rhs, l.rhs, l.image, ones, back, nil); err != nil {
 		return err
 	}
 	secondEnergy, secondStep, err := l.descend(l.second, l.work)
@@ -170,7 +170,7 @@ func (l *level[T]) accelerate() error {
 			step[j] -= along * other[j]
 		}
 	}
-	return l.combine(l.solution, l.solution, l.second, step, other, l.ones)
+	return l.combine(l.solution, l.solution, l.second, step, other, nil)
 }
 
 // descend sets direction to a cycle's answer and image to B·direction. For each
@@ -192,13 +192,4 @@ func (l *level[T]) descend(direction, image linalg.Matrix[T]) (energy, step []fl
 		}
 	}
 	return energy, step, err
-}
-
-// combine sets dstᵢⱼ to weightsᵢ·(aⱼ·xᵢⱼ + bⱼ·yᵢⱼ).
-func (l *level[T]) combine(dst, x, y linalg.Matrix[T], a, b []float64, weights []T) error {
-	factors := linalg.Converted[T](linalg.Wrap(2, len(a), slices.Concat(a, b)))
-	return l.Pool.Blocks(l.n, 8*rowBlock, func(_, lo, hi int) {
-		simd.Combine(l.SIMD, dst.RowRange(lo, hi).Values, x.RowRange(lo, hi).Values, y.RowRange(lo, hi).Values,
-			factors.Row(0), factors.Row(1), weights[lo:hi])
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/pages"
 	"github.com/ascfast/ascfast/internal/simd"
 	"github.com/ascfast/ascfast/sparse"
 )
@@ -28,7 +29,8 @@ func graphSpace[T linalg.Float](e linalg.Engine, g *graph) (*space[T], error) {
 // scaledSpace returns the operator M⁻¹(D + diag(ground) - W) / scale, under the inner product of M / unit.
 func scaledSpace[T linalg.Float](e linalg.Engine, w *sparse.CSR[float64], ground, mass []float64, scale, unit float64) (*space[T], error) {
 	o := &graphOperator[T]{e.SIMD, simd.Graph[T]{
-		Offsets: w.Offsets, Indices: w.Indices, Weights: make([]T, len(w.Values)), Ground: make([]T, w.Rows),
+		Offsets: w.Offsets, Indices: w.Indices, Weights: pages.Make[T](len(w.Values)), Ground: make([]T, w.Rows),
+		Scattered: scattered(w),
 	}}
 	s := &space[T]{e, o, w.Rows, make([]T, w.Rows)}
 	// Weights far below rounding would only breed subnormal numbers, which are slow.

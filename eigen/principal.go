@@ -49,11 +49,12 @@ func (s Solver) Principal(points kernel.Points, count int) (pairs *Pairs, err er
 
 // largestOfGram returns the top pairs of xᵀx.
 func largestOfGram[T linalg.Float](s Solver, x linalg.Matrix[T], count int) (*Pairs, error) {
-	gram, err := linalg.Syrk(s.engine(), x, x, nil)
+	gram, err := linalg.Syrk(s.engine, x, x, nil)
 	if err != nil {
 		return nil, err
 	}
 	scaleBy(gram.Values, -1)
+	s.engine = s.engine.Fastest(gram.Rows)
 	pairs, err := s.dense(gram.Rows, count, func(a linalg.Matrix[float64]) { a.CopyFrom(gram) })
 	if err != nil {
 		return nil, err
@@ -99,7 +100,7 @@ func leftSingular[T linalg.Float](s Solver, tall linalg.Matrix[T], count int, le
 		}
 	}
 	left := linalg.NewMatrix[T](tall.Rows, rotation.Columns)
-	if err := linalg.Mul(s.engine(), left, tall, rotation); err != nil {
+	if err := linalg.Mul(s.engine, left, tall, rotation); err != nil {
 		return nil, err
 	}
 	return newPairs(right.Solver, values, left), nil
@@ -108,7 +109,7 @@ func leftSingular[T linalg.Float](s Solver, tall linalg.Matrix[T], count int, le
 // randomizedPairs is subspace iteration on xᵀx from a random start (Halko,
 // Martinsson and Tropp, 2011). The first round needs only some of the points.
 func (s Solver) randomizedPairs(x linalg.Matrix[float32], count int) (*Pairs, error) {
-	e, width := s.engine(), blockWidth(count)
+	e, width := s.engine, blockWidth(count)
 	b, err := newBlock(plainSpace(e, nil, x.Columns), width, s.Seed)
 	if err != nil {
 		return nil, err

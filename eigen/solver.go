@@ -55,6 +55,9 @@ type Solver struct {
 	Seed uint64
 	// Tolerance bounds [Pairs.Residual]. Zero means the default of each call.
 	Tolerance float64
+
+	// engine is set on a call's own copy of the solver.
+	engine linalg.Engine
 }
 
 // Pairs is a list of eigenvalues and their eigenvectors.
@@ -109,11 +112,8 @@ func (s *Solver) prepare(count int, tolerance float64) error {
 	if s.Pool == nil {
 		s.Pool = parallel.New(context.Background(), 0)
 	}
+	s.engine = linalg.NewEngine(s.Pool, s.Backend, s.SIMD)
 	return s.Pool.Err()
-}
-
-func (s Solver) engine() linalg.Engine {
-	return linalg.Engine{Pool: s.Pool, Backend: s.Backend, SIMD: s.SIMD}
 }
 
 // blockWidth returns how many vectors a block method carries. The spare ones
@@ -135,11 +135,11 @@ func (s Solver) dense(n, count int, fill func(linalg.Matrix[float64])) (*Pairs, 
 	}
 	a := linalg.NewMatrix[float64](n, n)
 	fill(a)
-	values, vectors, err := s.engine().Lowest(a, count)
+	values, vectors, err := s.engine.Lowest(a, count)
 	if err != nil {
 		return nil, err
 	}
-	if s.Backend.Native() {
+	if s.engine.Backend.Native() {
 		return newPairs("dsyevr", values, vectors), nil
 	}
 	return newPairs("ql", values, vectors), nil

@@ -65,6 +65,19 @@ func (s *space[T]) randomize(x linalg.Matrix[T], seed uint64) error {
 	})
 }
 
+// combine sets dstᵢⱼ to weightsᵢ·(aⱼ·xᵢⱼ + bⱼ·yᵢⱼ), where nil weights are all 1.
+func (s *space[T]) combine(dst, x, y linalg.Matrix[T], a, b []float64, weights []T) error {
+	factors, ones := linalg.Converted[T](linalg.Wrap(2, len(a), slices.Concat(a, b))), slices.Repeat([]T{1}, rowBlock)
+	return s.Pool.Blocks(s.n, rowBlock, func(_, lo, hi int) {
+		some := ones[:hi-lo]
+		if weights != nil {
+			some = weights[lo:hi]
+		}
+		simd.Combine(s.SIMD, dst.RowRange(lo, hi).Values, x.RowRange(lo, hi).Values, y.RowRange(lo, hi).Values,
+			factors.Row(0), factors.Row(1), some)
+	})
+}
+
 // dots returns the inner product of each column of x with the same column of y.
 func (s *space[T]) dots(x, y linalg.Matrix[T]) ([]float64, error) {
 	return s.columnSums(x.Columns, func(sums []T, lo, hi int) {

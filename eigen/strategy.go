@@ -73,7 +73,7 @@ func (s Solver) plan(g *graph, count, depth int) (attempts []attempt) {
 }
 
 func (s Solver) denseGraph(g *graph, count int) (*Pairs, error) {
-	pairs, err := s.dense(g.w.Rows, min(lobpcgWidth(count), g.w.Rows), g.symmetric)
+	pairs, err := s.dense(g.w.Rows, g.kept(count), g.symmetric)
 	if err != nil {
 		return nil, err
 	}
@@ -83,9 +83,17 @@ func (s Solver) denseGraph(g *graph, count int) (*Pairs, error) {
 	return pairs, nil
 }
 
+// kept returns how many pairs a solve is to give. A coarse graph's also start the finer one's spare vectors.
+func (g *graph) kept(count int) int {
+	if g.hasFiner {
+		return lobpcgWidth(count)
+	}
+	return count
+}
+
 // graphBlock returns a block of the graph's null vectors, then those of start that follow them, then noise.
 func graphBlock[T linalg.Float](s Solver, g *graph, width int, start *Pairs) (*block[T], error) {
-	sp, err := graphSpace[T](s.engine(), g)
+	sp, err := graphSpace[T](s.engine, g)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +128,9 @@ func filtered[T linalg.Float](budget float64) attempt {
 		if err != nil {
 			return nil, err
 		}
-		c := chebyshev{count: count, tolerance: s.Tolerance, filter: filter{0, g.upper / 4, g.upper}, bound: 2, budget: budget}
+		// A first cut that is too high costs a little, and one that is too low a whole pass.
+		cut := g.upper * min(max(0.25, 1.2*math.Sqrt(float64(b.x.Columns)/float64(b.n))), 0.8)
+		c := chebyshev{count: count, tolerance: s.Tolerance, filter: filter{0, cut, g.upper}, bound: 2, budget: budget}
 		// By Kato and Temple, an eigenvalue's error is below the squared residual over the gap.
 		c.scale = func(values []float64, j int) float64 {
 			own := height(values, j, count)
@@ -137,7 +147,7 @@ func filtered[T linalg.Float](budget float64) attempt {
 		if err != nil {
 			return nil, err
 		}
-		return b.result("chebyshev", residual, s.Tolerance), nil
+		return b.result("chebyshev", g.kept(count), residual, s.Tolerance)
 	}
 }
 
@@ -159,8 +169,9 @@ func multilevel[T linalg.Float](s Solver, g *graph, count int, start *Pairs) (*P
 		if err != nil {
 			return nil, err
 		}
-		pairs.truncate(min(pairs.Count, lobpcgWidth(count)))
-		start = pairs.pick(g.aggregate)
+		if start, err = pairs.pick(s.Pool, g.aggregate); err != nil {
+			return nil, err
+		}
 	}
 	b, err := graphBlock[T](s, g, lobpcgWidth(count), start)
 	if err != nil {
@@ -173,5 +184,5 @@ func multilevel[T linalg.Float](s Solver, g *graph, count int, start *Pairs) (*P
 	if err != nil {
 		return nil, err
 	}
-	return b.result("lobpcg", residual, s.Tolerance), nil
+	return b.result("lobpcg", g.kept(count), residual, s.Tolerance)
 }

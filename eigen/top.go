@@ -30,7 +30,7 @@ func (s Solver) Top(a []float64, n, count int) (pairs *Pairs, err error) {
 		return nil, fmt.Errorf("%d values are not a matrix of order %d, or it is empty", len(a), n)
 	}
 	count = min(count, n)
-	o, err := newDenseOperator(s.engine(), linalg.Wrap(n, n, a))
+	o, err := newDenseOperator(s.engine, linalg.Wrap(n, n, a))
 	if err != nil {
 		return nil, err
 	}
@@ -129,5 +129,5 @@ func (s Solver) iterateDense(o *denseOperator, count int) (*Pairs, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.result("chebyshev", residual, s.Tolerance), nil
+	return b.result("chebyshev", count, residual, s.Tolerance)
 }

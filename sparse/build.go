@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ascfast/ascfast/internal/pages"
 	"github.com/ascfast/ascfast/parallel"
 )
 
 // newCSR returns a matrix with room for the entries that offsets promises.
 func newCSR[T Float](columns int, offsets []int64) *CSR[T] {
 	rows := len(offsets) - 1
-	return &CSR[T]{rows, columns, offsets, make([]int32, offsets[rows]), make([]T, offsets[rows])}
+	return &CSR[T]{rows, columns, offsets, pages.Make[int32](int(offsets[rows])), pages.Make[T](int(offsets[rows]))}
 }
 
 // accumulate turns counts into running totals.

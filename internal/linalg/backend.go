@@ -73,9 +73,27 @@ type library interface {
 	lowest(e Engine, a Matrix[float64], count int) ([]float64, Matrix[float64], error)
 }
 
-// Engine is where dense algebra runs.
+// Engine is where dense algebra runs. It keeps scratch memory, so only Gemm
+// may be called from several goroutines at once.
 type Engine struct {
 	Pool    *parallel.Pool
 	Backend Backend
 	SIMD    simd.Level
+	scratch *scratch
+}
+
+// NewEngine returns an engine with scratch memory of its own.
+func NewEngine(pool *parallel.Pool, backend Backend, level simd.Level) Engine {
+	return Engine{pool, backend, level, &scratch{workers: make([]workerScratch, pool.Threads())}}
+}
+
+// smallOrder is the order up to which the kernels factorise faster than OpenBLAS (BenchmarkLowest).
+const smallOrder = 256
+
+// Fastest returns the engine that is quickest to factorise a matrix of the given order.
+func (e Engine) Fastest(order int) Engine {
+	if order <= smallOrder && e.SIMD.HasBlockKernels() {
+		e.Backend.pureGo = true
+	}
+	return e
 }

@@ -20,7 +20,7 @@ import (
 func engines(ctx context.Context) (all []Engine) {
 	for _, backend := range Available() {
 		for _, level := range simd.Available() {
-			all = append(all, Engine{parallel.New(ctx, 2), backend, level})
+			all = append(all, NewEngine(parallel.New(ctx, 2), backend, level))
 		}
 	}
 	return all
@@ -155,7 +155,7 @@ func TestLowestStopsWhenCancelled(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		a := randomSymmetric(900)
 		time.AfterFunc(time.Millisecond, cancel)
-		if _, _, err := (Engine{parallel.New(ctx, 1), backend, simd.None}).Lowest(a, 200); !errors.Is(err, context.Canceled) {
+		if _, _, err := NewEngine(parallel.New(ctx, 1), backend, simd.None).Lowest(a, 200); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got the error %v", backend.Name(), err)
 		}
 	}
@@ -167,7 +167,7 @@ func BenchmarkLowest(b *testing.B) {
 		for _, backend := range Available() {
 			for _, count := range []int{10, n} {
 				b.Run(fmt.Sprintf("n=%d/pairs=%d/%s", n, count, backend.Name()), func(b *testing.B) {
-					e := Engine{parallel.New(b.Context(), 0), backend, simd.Best()}
+					e := NewEngine(parallel.New(b.Context(), 0), backend, simd.Best())
 					for b.Loop() {
 						work.CopyFrom(a)
 						if _, _, err := e.Lowest(work, count); err != nil {
@@ -189,7 +189,7 @@ func BenchmarkWhiten(b *testing.B) {
 	for _, n := range []int{24, 64, 1000} {
 		for _, backend := range Available() {
 			b.Run(fmt.Sprintf("n=%d/%s", n, backend.Name()), func(b *testing.B) {
-				e, x, work := Engine{parallel.New(b.Context(), 0), backend, simd.Best()}, random[float64](2*n, n), NewMatrix[float64](n, n)
+				e, x, work := NewEngine(parallel.New(b.Context(), 0), backend, simd.None), random[float64](2*n, n), NewMatrix[float64](n, n)
 				gram, _ := Syrk(e, x, x, nil)
 				for b.Loop() {
 					work.CopyFrom(gram)

@@ -1,6 +1,9 @@
 package linalg
 
-import "github.com/ascfast/ascfast/internal/simd"
+import (
+	"github.com/ascfast/ascfast/internal/pages"
+	"github.com/ascfast/ascfast/internal/simd"
+)
 
 // Float is the type of a matrix's entries.
 type Float = simd.Float
@@ -13,7 +16,7 @@ type Matrix[T Float] struct {
 
 // NewMatrix returns a matrix of zeros.
 func NewMatrix[T Float](rows, columns int) Matrix[T] {
-	return Wrap(rows, columns, make([]T, rows*columns))
+	return Wrap(rows, columns, pages.Make[T](rows*columns))
 }
 
 // Wrap returns the matrix whose rows follow one another in values.
@@ -47,8 +50,12 @@ func (m Matrix[T]) Clear() {
 
 // CopyFrom copies src into the top left corner of m.
 func (m Matrix[T]) CopyFrom(src Matrix[T]) {
+	if m.Stride == src.Columns && src.Stride == src.Columns {
+		copy(m.Values, src.Values[:src.Rows*src.Columns])
+		return
+	}
 	for i := range src.Rows {
-		copy(m.Row(i), src.Row(i))
+		copy(m.Values[i*m.Stride:], src.Values[i*src.Stride:][:src.Columns])
 	}
 }
 
@@ -70,8 +77,9 @@ func (m Matrix[T]) Transposed() Matrix[T] {
 // Convert copies src into the top left corner of dst, changing its precision.
 func Convert[To, From Float](dst Matrix[To], src Matrix[From]) {
 	for i := range src.Rows {
-		row := dst.Row(i)[:src.Columns]
-		for j, v := range src.Row(i) {
+		from := src.Values[i*src.Stride:][:src.Columns]
+		row := dst.Values[i*dst.Stride:][:len(from)]
+		for j, v := range from {
 			row[j] = To(v)
 		}
 	}

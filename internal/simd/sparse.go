@@ -19,6 +19,8 @@ type Graph[T Float] struct {
 	Indices []int32
 	Weights []T
 	Ground  []T
+	// Scattered says that neighbours' rows are seldom in cache, and worth prefetching.
+	Scattered bool
 }
 
 // Step holds the coefficients of A·(Ax) + X·x + Z·z.

@@ -9,6 +9,9 @@ const blockAssembly = true
 // registerBytes is the size of a vector register.
 const registerBytes = 32
 
+// prefetchLinks is how far ahead a scattered graph's rows are fetched.
+const prefetchLinks = 24
+
 func sizeOf[T Float]() int { return int(unsafe.Sizeof(T(0))) }
 
 func address[T any](values []T) *byte { return (*byte)(unsafe.Pointer(unsafe.SliceData(values))) }
@@ -25,13 +28,17 @@ func piece(left, most int) int {
 func diffuseVector[T Float](dst, x, z []T, width int, g *Graph[T], k Step[T], lo, hi int) {
 	size := sizeOf[T]()
 	lanes, step := registerBytes/size, (*byte)(unsafe.Pointer(&k))
+	ahead := 0
+	if g.Scattered && g.Offsets[hi]+prefetchLinks <= int64(len(g.Indices)) {
+		ahead = prefetchLinks
+	}
 	for first := 0; first < width; {
 		vectors := piece((width-first)/lanes, 6)
 		dst, x, z, indices := address(dst[first:]), address(x[first:]), address(z[first:]), unsafe.SliceData(g.Indices)
 		if size == 4 {
-			diffuse32Asm(dst, x, z, 4*width, &g.Offsets[0], indices, address(g.Weights), address(g.Ground), step, lo, hi, vectors)
+			diffuse32Asm(dst, x, z, 4*width, &g.Offsets[0], indices, address(g.Weights), address(g.Ground), step, lo, hi, vectors, ahead)
 		} else {
-			diffuse64Asm(dst, x, z, 8*width, &g.Offsets[0], indices, address(g.Weights), address(g.Ground), step, lo, hi, vectors)
+			diffuse64Asm(dst, x, z, 8*width, &g.Offsets[0], indices, address(g.Weights), address(g.Ground), step, lo, hi, vectors, ahead)
 		}
 		first += vectors * lanes
 	}
@@ -71,10 +78,10 @@ func columnDotsVector[T Float](sums, x, y, weights []T) {
 }
 
 //go:noescape
-func diffuse32Asm(dst, x, z *byte, rowBytes int, offsets *int64, indices *int32, weights, ground, k *byte, lo, hi, vectors int)
+func diffuse32Asm(dst, x, z *byte, rowBytes int, offsets *int64, indices *int32, weights, ground, k *byte, lo, hi, vectors, ahead int)
 
 //go:noescape
-func diffuse64Asm(dst, x, z *byte, rowBytes int, offsets *int64, indices *int32, weights, ground, k *byte, lo, hi, vectors int)
+func diffuse64Asm(dst, x, z *byte, rowBytes int, offsets *int64, indices *int32, weights, ground, k *byte, lo, hi, vectors, ahead int)
 
 //go:noescape
 func gemmTile32Asm(dst, a, b *byte, dstRow, aRow, aDepth, bRow, depth, rows, vectors int)

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func diffuse32Asm(dst *byte, x *byte, z *byte, rowBytes int, offsets *int64, indices *int32, weights *byte, ground *byte, k *byte, lo int, hi int, vectors int)
-// Requires: AVX, FMA3
-TEXT ·diffuse32Asm(SB), NOSPLIT, $0-96
+// func diffuse32Asm(dst *byte, x *byte, z *byte, rowBytes int, offsets *int64, indices *int32, weights *byte, ground *byte, k *byte, lo int, hi int, vectors int, ahead int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·diffuse32Asm(SB), NOSPLIT, $0-104
 	MOVQ vectors+88(FP), AX
 	CMPQ AX, $0x01
 	JNE  width1_skip
@@ -27,8 +27,33 @@ width1_rows:
 	MOVQ         ground+56(FP), R12
 	VBROADCASTSS (R12)(SI*4), Y1
 	VMULPS       Y1, Y0, Y1
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width1_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width1_links_done
+	JGE          width1_far_done
+
+width1_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSS (BX)(R10*4), Y2
+	VSUBPS       (AX)(R13*1), Y0, Y3
+	VFMADD231PS  Y3, Y2, Y1
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width1_far
+
+width1_far_done:
+	JMP width1_links_done
+
+width1_near:
+	CMPQ R10, R11
+	JGE  width1_links_done
 
 width1_links:
 	MOVL         (DX)(R10*4), R12
@@ -80,8 +105,36 @@ width2_rows:
 	VBROADCASTSS (R12)(SI*4), Y3
 	VMULPS       Y3, Y0, Y2
 	VMULPS       Y3, Y1, Y3
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width2_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width2_links_done
+	JGE          width2_far_done
+
+width2_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	PREFETCHT0   63(AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSS (BX)(R10*4), Y4
+	VSUBPS       (AX)(R13*1), Y0, Y5
+	VFMADD231PS  Y5, Y4, Y2
+	VSUBPS       32(AX)(R13*1), Y1, Y5
+	VFMADD231PS  Y5, Y4, Y3
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width2_far
+
+width2_far_done:
+	JMP width2_links_done
+
+width2_near:
+	CMPQ R10, R11
+	JGE  width2_links_done
 
 width2_links:
 	MOVL         (DX)(R10*4), R12
@@ -141,8 +194,38 @@ width3_rows:
 	VMULPS       Y5, Y0, Y3
 	VMULPS       Y5, Y1, Y4
 	VMULPS       Y5, Y2, Y5
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width3_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width3_links_done
+	JGE          width3_far_done
+
+width3_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	PREFETCHT0   64(AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSS (BX)(R10*4), Y6
+	VSUBPS       (AX)(R13*1), Y0, Y7
+	VFMADD231PS  Y7, Y6, Y3
+	VSUBPS       32(AX)(R13*1), Y1, Y7
+	VFMADD231PS  Y7, Y6, Y4
+	VSUBPS       64(AX)(R13*1), Y2, Y7
+	VFMADD231PS  Y7, Y6, Y5
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width3_far
+
+width3_far_done:
+	JMP width3_links_done
+
+width3_near:
+	CMPQ R10, R11
+	JGE  width3_links_done
 
 width3_links:
 	MOVL         (DX)(R10*4), R12
@@ -210,8 +293,41 @@ width4_rows:
 	VMULPS       Y7, Y1, Y5
 	VMULPS       Y7, Y2, Y6
 	VMULPS       Y7, Y3, Y7
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width4_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width4_links_done
+	JGE          width4_far_done
+
+width4_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	PREFETCHT0   64(AX)(R13*1)
+	PREFETCHT0   127(AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSS (BX)(R10*4), Y8
+	VSUBPS       (AX)(R13*1), Y0, Y9
+	VFMADD231PS  Y9, Y8, Y4
+	VSUBPS       32(AX)(R13*1), Y1, Y9
+	VFMADD231PS  Y9, Y8, Y5
+	VSUBPS       64(AX)(R13*1), Y2, Y9
+	VFMADD231PS  Y9, Y8, Y6
+	VSUBPS       96(AX)(R13*1), Y3, Y9
+	VFMADD231PS  Y9, Y8, Y7
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width4_far
+
+width4_far_done:
+	JMP width4_links_done
+
+width4_near:
+	CMPQ R10, R11
+	JGE  width4_links_done
 
 width4_links:
 	MOVL         (DX)(R10*4), R12
@@ -287,8 +403,43 @@ width5_rows:
 	VMULPS       Y9, Y2, Y7
 	VMULPS       Y9, Y3, Y8
 	VMULPS       Y9, Y4, Y9
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width5_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width5_links_done
+	JGE          width5_far_done
+
+width5_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	PREFETCHT0   64(AX)(R13*1)
+	PREFETCHT0   128(AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSS (BX)(R10*4), Y10
+	VSUBPS       (AX)(R13*1), Y0, Y11
+	VFMADD231PS  Y11, Y10, Y5
+	VSUBPS       32(AX)(R13*1), Y1, Y11
+	VFMADD231PS  Y11, Y10, Y6
+	VSUBPS       64(AX)(R13*1), Y2, Y11
+	VFMADD231PS  Y11, Y10, Y7
+	VSUBPS       96(AX)(R13*1), Y3, Y11
+	VFMADD231PS  Y11, Y10, Y8
+	VSUBPS       128(AX)(R13*1), Y4, Y11
+	VFMADD231PS  Y11, Y10, Y9
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width5_far
+
+width5_far_done:
+	JMP width5_links_done
+
+width5_near:
+	CMPQ R10, R11
+	JGE  width5_links_done
 
 width5_links:
 	MOVL         (DX)(R10*4), R12
@@ -369,8 +520,46 @@ width6_rows:
 	VMULPS       Y11, Y3, Y9
 	VMULPS       Y11, Y4, Y10
 	VMULPS       Y11, Y5, Y11
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width6_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width6_links_done
+	JGE          width6_far_done
+
+width6_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	PREFETCHT0   64(AX)(R13*1)
+	PREFETCHT0   128(AX)(R13*1)
+	PREFETCHT0   191(AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSS (BX)(R10*4), Y12
+	VSUBPS       (AX)(R13*1), Y0, Y13
+	VFMADD231PS  Y13, Y12, Y6
+	VSUBPS       32(AX)(R13*1), Y1, Y13
+	VFMADD231PS  Y13, Y12, Y7
+	VSUBPS       64(AX)(R13*1), Y2, Y13
+	VFMADD231PS  Y13, Y12, Y8
+	VSUBPS       96(AX)(R13*1), Y3, Y13
+	VFMADD231PS  Y13, Y12, Y9
+	VSUBPS       128(AX)(R13*1), Y4, Y13
+	VFMADD231PS  Y13, Y12, Y10
+	VSUBPS       160(AX)(R13*1), Y5, Y13
+	VFMADD231PS  Y13, Y12, Y11
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width6_far
+
+width6_far_done:
+	JMP width6_links_done
+
+width6_near:
+	CMPQ R10, R11
+	JGE  width6_links_done
 
 width6_links:
 	MOVL         (DX)(R10*4), R12
@@ -857,9 +1046,9 @@ columns:
 	VZEROUPPER
 	RET
 
-// func diffuse64Asm(dst *byte, x *byte, z *byte, rowBytes int, offsets *int64, indices *int32, weights *byte, ground *byte, k *byte, lo int, hi int, vectors int)
-// Requires: AVX, FMA3
-TEXT ·diffuse64Asm(SB), NOSPLIT, $0-96
+// func diffuse64Asm(dst *byte, x *byte, z *byte, rowBytes int, offsets *int64, indices *int32, weights *byte, ground *byte, k *byte, lo int, hi int, vectors int, ahead int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·diffuse64Asm(SB), NOSPLIT, $0-104
 	MOVQ vectors+88(FP), AX
 	CMPQ AX, $0x01
 	JNE  width1_skip
@@ -880,8 +1069,33 @@ width1_rows:
 	MOVQ         ground+56(FP), R12
 	VBROADCASTSD (R12)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width1_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width1_links_done
+	JGE          width1_far_done
+
+width1_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSD (BX)(R10*8), Y2
+	VSUBPD       (AX)(R13*1), Y0, Y3
+	VFMADD231PD  Y3, Y2, Y1
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width1_far
+
+width1_far_done:
+	JMP width1_links_done
+
+width1_near:
+	CMPQ R10, R11
+	JGE  width1_links_done
 
 width1_links:
 	MOVL         (DX)(R10*4), R12
@@ -933,8 +1147,36 @@ width2_rows:
 	VBROADCASTSD (R12)(SI*8), Y3
 	VMULPD       Y3, Y0, Y2
 	VMULPD       Y3, Y1, Y3
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width2_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width2_links_done
+	JGE          width2_far_done
+
+width2_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	PREFETCHT0   63(AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSD (BX)(R10*8), Y4
+	VSUBPD       (AX)(R13*1), Y0, Y5
+	VFMADD231PD  Y5, Y4, Y2
+	VSUBPD       32(AX)(R13*1), Y1, Y5
+	VFMADD231PD  Y5, Y4, Y3
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width2_far
+
+width2_far_done:
+	JMP width2_links_done
+
+width2_near:
+	CMPQ R10, R11
+	JGE  width2_links_done
 
 width2_links:
 	MOVL         (DX)(R10*4), R12
@@ -994,8 +1236,38 @@ width3_rows:
 	VMULPD       Y5, Y0, Y3
 	VMULPD       Y5, Y1, Y4
 	VMULPD       Y5, Y2, Y5
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width3_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width3_links_done
+	JGE          width3_far_done
+
+width3_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	PREFETCHT0   64(AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSD (BX)(R10*8), Y6
+	VSUBPD       (AX)(R13*1), Y0, Y7
+	VFMADD231PD  Y7, Y6, Y3
+	VSUBPD       32(AX)(R13*1), Y1, Y7
+	VFMADD231PD  Y7, Y6, Y4
+	VSUBPD       64(AX)(R13*1), Y2, Y7
+	VFMADD231PD  Y7, Y6, Y5
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width3_far
+
+width3_far_done:
+	JMP width3_links_done
+
+width3_near:
+	CMPQ R10, R11
+	JGE  width3_links_done
 
 width3_links:
 	MOVL         (DX)(R10*4), R12
@@ -1063,8 +1335,41 @@ width4_rows:
 	VMULPD       Y7, Y1, Y5
 	VMULPD       Y7, Y2, Y6
 	VMULPD       Y7, Y3, Y7
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width4_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width4_links_done
+	JGE          width4_far_done
+
+width4_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	PREFETCHT0   64(AX)(R13*1)
+	PREFETCHT0   127(AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSD (BX)(R10*8), Y8
+	VSUBPD       (AX)(R13*1), Y0, Y9
+	VFMADD231PD  Y9, Y8, Y4
+	VSUBPD       32(AX)(R13*1), Y1, Y9
+	VFMADD231PD  Y9, Y8, Y5
+	VSUBPD       64(AX)(R13*1), Y2, Y9
+	VFMADD231PD  Y9, Y8, Y6
+	VSUBPD       96(AX)(R13*1), Y3, Y9
+	VFMADD231PD  Y9, Y8, Y7
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width4_far
+
+width4_far_done:
+	JMP width4_links_done
+
+width4_near:
+	CMPQ R10, R11
+	JGE  width4_links_done
 
 width4_links:
 	MOVL         (DX)(R10*4), R12
@@ -1140,8 +1445,43 @@ width5_rows:
 	VMULPD       Y9, Y2, Y7
 	VMULPD       Y9, Y3, Y8
 	VMULPD       Y9, Y4, Y9
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width5_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width5_links_done
+	JGE          width5_far_done
+
+width5_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	PREFETCHT0   64(AX)(R13*1)
+	PREFETCHT0   128(AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSD (BX)(R10*8), Y10
+	VSUBPD       (AX)(R13*1), Y0, Y11
+	VFMADD231PD  Y11, Y10, Y5
+	VSUBPD       32(AX)(R13*1), Y1, Y11
+	VFMADD231PD  Y11, Y10, Y6
+	VSUBPD       64(AX)(R13*1), Y2, Y11
+	VFMADD231PD  Y11, Y10, Y7
+	VSUBPD       96(AX)(R13*1), Y3, Y11
+	VFMADD231PD  Y11, Y10, Y8
+	VSUBPD       128(AX)(R13*1), Y4, Y11
+	VFMADD231PD  Y11, Y10, Y9
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width5_far
+
+width5_far_done:
+	JMP width5_links_done
+
+width5_near:
+	CMPQ R10, R11
+	JGE  width5_links_done
 
 width5_links:
 	MOVL         (DX)(R10*4), R12
@@ -1222,8 +1562,46 @@ width6_rows:
 	VMULPD       Y11, Y3, Y9
 	VMULPD       Y11, Y4, Y10
 	VMULPD       Y11, Y5, Y11
+	MOVQ         ahead+96(FP), R12
+	CMPQ         R12, $0x00
+	JEQ          width6_near
+	MOVQ         ahead+96(FP), R12
+	LEAQ         (DX)(R12*4), R12
 	CMPQ         R10, R11
-	JGE          width6_links_done
+	JGE          width6_far_done
+
+width6_far:
+	MOVL         (R12)(R10*4), R13
+	IMULQ        CX, R13
+	PREFETCHT0   (AX)(R13*1)
+	PREFETCHT0   64(AX)(R13*1)
+	PREFETCHT0   128(AX)(R13*1)
+	PREFETCHT0   191(AX)(R13*1)
+	MOVL         (DX)(R10*4), R13
+	IMULQ        CX, R13
+	VBROADCASTSD (BX)(R10*8), Y12
+	VSUBPD       (AX)(R13*1), Y0, Y13
+	VFMADD231PD  Y13, Y12, Y6
+	VSUBPD       32(AX)(R13*1), Y1, Y13
+	VFMADD231PD  Y13, Y12, Y7
+	VSUBPD       64(AX)(R13*1), Y2, Y13
+	VFMADD231PD  Y13, Y12, Y8
+	VSUBPD       96(AX)(R13*1), Y3, Y13
+	VFMADD231PD  Y13, Y12, Y9
+	VSUBPD       128(AX)(R13*1), Y4, Y13
+	VFMADD231PD  Y13, Y12, Y10
+	VSUBPD       160(AX)(R13*1), Y5, Y13
+	VFMADD231PD  Y13, Y12, Y11
+	INCQ         R10
+	CMPQ         R10, R11
+	JLT          width6_far
+
+width6_far_done:
+	JMP width6_links_done
+
+width6_near:
+	CMPQ R10, R11
+	JGE  width6_links_done
 
 width6_links:
 	MOVL         (DX)(R10*4), R12

@@ -40,12 +40,13 @@ func TestBlockKernelsMatchTheirFormulas(t *testing.T) {
 func checkDiffuse[T Float](t *testing.T, level Level, rng *rand.Rand, n, width int) {
 	offsets := make([]int64, n+1)
 	for i := range n {
-		offsets[i+1] = offsets[i] + rng.Int64N(6)
+		offsets[i+1] = offsets[i] + rng.Int64N(12)
 	}
-	g := &Graph[T]{offsets, rowNumbers(t, rng, int(offsets[n]), int32(n)), normal[T](t, rng, int(offsets[n])), normal[T](t, rng, n)}
+	g := &Graph[T]{offsets, rowNumbers(t, rng, int(offsets[n]), int32(n)), normal[T](t, rng, int(offsets[n])), normal[T](t, rng, n), n > 8}
 	x, dst, k, lo := normal[T](t, rng, n*width), normal[T](t, rng, n*width), Step[T]{0.5, -2, 3}, n/3
 	z := slices.Clone(dst)
-	Diffuse(level, dst, x, dst, width, g, k, lo, n)
+	Diffuse(level, dst, x, dst, width, g, k, lo, n/2)
+	Diffuse(level, dst, x, dst, width, g, k, n/2, n)
 	checkBlock(t, dst, func(at int) T {
 		i := at / width
 		if i < lo {

@@ -72,9 +72,10 @@ func byWidth(most int, body func(vectors int, label string)) {
 	}
 }
 
-// diffuse keeps a node's own values and its sums in registers, six of each at most.
+// diffuse keeps a node's own values and its sums in registers, six of each at
+// most. If ahead is not zero, it prefetches the row of the link that far ahead.
 func (p precision) diffuse() {
-	p.declare("diffuse", "dst, x, z *byte, rowBytes int, offsets *int64, indices *int32, weights, ground, k *byte, lo, hi, vectors int")
+	p.declare("diffuse", "dst, x, z *byte, rowBytes int, offsets *int64, indices *int32, weights, ground, k *byte, lo, hi, vectors, ahead int")
 	byWidth(6, func(vectors int, label string) {
 		x, rowBytes, indices, weights := integer("x"), integer("rowBytes"), integer("indices"), integer("weights")
 		i, hi, offsets := integer("lo"), integer("hi"), integer("offsets")
@@ -88,7 +89,7 @@ func (p precision) diffuse() {
 			for v, sum := range sums {
 				p.mul(ground, own[v], sum)
 			}
-			while(label+"_links", entry, end, func() {
+			link := func() {
 				other := GP64()
 				MOVL(indexed(indices, entry, 4), other.As32())
 				IMULQ(rowBytes, other)
@@ -99,7 +100,23 @@ func (p precision) diffuse() {
 					p.fused(difference, weight, sum)
 				}
 				INCQ(entry)
+			}
+			CMPQ(integer("ahead"), U8(0))
+			JEQ(LabelRef(label + "_near"))
+			future := integer("ahead")
+			LEAQ(indexed(indices, future, 4), future)
+			while(label+"_far", entry, end, func() {
+				other := GP64()
+				MOVL(indexed(future, entry, 4), other.As32())
+				IMULQ(rowBytes, other)
+				for line := range vectors/2 + 1 {
+					PREFETCHT0(indexed(x, other, 1).Offset(min(64*line, vectors*vector-1)))
+				}
+				link()
 			})
+			JMP(LabelRef(label + "_links_done"))
+			Label(label + "_near")
+			while(label+"_links", entry, end, link)
 			k, z := integer("k"), integer("z")
 			ka, kx, kz := p.broadcast(at(k, 0)), p.broadcast(at(k, int(p.size))), p.broadcast(at(k, 2*int(p.size)))
 			for v, sum := range sums {

@@ -67,7 +67,13 @@ func TestHardGraphs(t *testing.T) {
 		}),
 		"dangling knots": changed(communities(1800, 3, 10, 0.08), func(g *network) {
 			for node := range 12 {
-				g.link(node, g.clique(9, 1, -1), 1)
+				knot := g.clique(9, 1, -1)
+				g.link(node, knot, 1).link(node, knot+1, 1)
+			}
+		}),
+		"whiskers denser than the communities": changed(communities(1800, 3, 8, 0.05), func(g *network) {
+			for node := range 12 {
+				g.link(node, g.clique(9, 5, int32(node%3)), 1)
 			}
 		}),
 		"interleaved groups": communities(90, 3, 60, 0),
@@ -231,9 +237,9 @@ func TestSeveralKAndDimensionsOfAGraph(t *testing.T) {
 			t.Errorf("result %d has the sizes %v in %d dimensions", i, results[i].Sizes, results[i].Embedding.Dim)
 		}
 	}
-	for _, dimensions := range []int{2, 9} {
+	for _, dimensions := range []int{1, 2, 9} {
 		g.inBothForms(t, 4, ascfast.Options{Graph: ascfast.GraphOptions{Dimensions: dimensions}}, func(t *testing.T, r *ascfast.Result) {
-			if g.isFound(t, r); r.Embedding.Dim != dimensions {
+			if g.isFound(t, r); r.Embedding.Dim != max(dimensions, 2) {
 				t.Errorf("%d dimensions for %d", r.Embedding.Dim, dimensions)
 			}
 		})

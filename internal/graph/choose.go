@@ -80,7 +80,7 @@ func (c *cutter) cutAtStep(ss spectra, mu, scores []float64) (*trial, error) {
 		return nil, err
 	}
 	t.Scores = scores
-	err = t.judge(c.Solver.Pool)
+	err = c.judge(t)
 	if splits := float64(k - len(ss)); err != nil || splits-t.leak < leastKept*(splits-t.bound) || t.excess() > mostExcess {
 		return nil, err
 	}

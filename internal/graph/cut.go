@@ -155,6 +155,12 @@ func (c *cutter) spectra(share float64) (spectra, error) {
 	if c.solved[share] == nil {
 		c.Solving()
 		for _, p := range c.pieces {
+			var err error
+			if share > 0 && c.Regularization == 0 {
+				if p, err = p.shaved(c.Solver.Pool); err != nil {
+					return nil, err
+				}
+			}
 			s, err := p.solve(c.Solver, c.Ratio, share, c.pairs)
 			if err != nil {
 				return nil, err

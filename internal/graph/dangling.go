@@ -11,8 +11,8 @@ import (
 //
 // In a sparse network, a chain or a knot of a few nodes that hangs by one edge
 // is cheaper to cut off than any community, and takes an eigenvector from it.
-// Adding τ to every degree cures that (Qin and Rohe), but spoils meshes, whose
-// eigengaps are smaller than the disturbance. So it must be needed, and pay.
+// Shaving such whiskers and adding τ to every degree (Qin and Rohe) cures that, but
+// spoils meshes, whose eigengaps are smaller than the disturbance. So it must be needed, and pay.
 func (c *cutter) regularize(plain *trial, k int) (*trial, error) {
 	pool, best, last := c.Solver.Pool, plain, plain
 	// A tenth of the mean degree silences chains. Knots may need all of it.
@@ -24,7 +24,7 @@ func (c *cutter) regularize(plain *trial, k int) (*trial, error) {
 		if last, err = c.cutWith(k, share); err != nil {
 			return nil, err
 		}
-		if err := cmp.Or(best.judge(pool), last.judge(pool)); err != nil {
+		if err := cmp.Or(c.judge(best), c.judge(last)); err != nil {
 			return nil, err
 		}
 		if last.modularity > best.modularity {
@@ -69,9 +69,11 @@ func (s *spectrum) dangles(pool *parallel.Pool, count, k int) (bool, error) {
 			linked, _ := s.row(i)
 			return s.mass[i] * x * x * float64(len(linked))
 		})
-		if nodes < cut.FragmentLimit([]float64{float64(s.Nodes())}) || neighbors < fewNeighbors {
+		if nodes < s.fragmentLimit() || neighbors < fewNeighbors {
 			return true, err
 		}
 	}
 	return false, err
 }
+
+func (g *Graph) fragmentLimit() float64 { return cut.FragmentLimit([]float64{float64(g.Nodes())}) }

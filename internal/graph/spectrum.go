@@ -16,6 +16,8 @@ type piece struct {
 	*Graph
 	degree     []float64
 	meanDegree float64
+	// roots, in a shaved piece, is the node whose eigenvector entries each node takes.
+	roots []int32
 }
 
 func newPiece(pool *parallel.Pool, g *Graph) (*piece, error) {
@@ -70,6 +72,9 @@ func (p *piece) solve(solver eigen.Solver, ratio bool, share float64, count int)
 	}
 	if err != nil {
 		return nil, err
+	}
+	for node, root := range p.roots {
+		copy(s.vectorsAt(node), s.vectorsAt(int(root)))
 	}
 	s.top = 1
 	if s.Values[0] < 1 {

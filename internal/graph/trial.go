@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"cmp"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ascfast/ascfast/kernel"
@@ -52,9 +54,12 @@ func (c *cutter) cutInto(ss spectra, k int) (*trial, error) {
 
 // label clusters each piece. Their embeddings lie in columns of their own, side by side.
 func (c *cutter) label(t *trial) error {
-	columns, widths := t.lowest(t.Wanted)
-	if c.Dimensions > 0 {
-		columns, widths = t.lowest(c.Dimensions)
+	_, widths := t.lowest(cmp.Or(c.Dimensions, t.Wanted))
+	var columns int
+	for group, clusters := range t.shares {
+		// The first eigenvector is constant, so it takes a second to split a piece.
+		widths[group] = max(widths[group], min(clusters, 2))
+		columns += widths[group]
 	}
 	var firstLabel, firstColumn int
 	for group, s := range t.spectra {
@@ -69,7 +74,7 @@ func (c *cutter) label(t *trial) error {
 			break
 		}
 		if group == 0 {
-			t.Embedding = kernel.NewPoints(c.nodes, len(columns))
+			t.Embedding = kernel.NewPoints(c.nodes, columns)
 		}
 		for i, node := range c.members[group] {
 			t.Labels[node] = int32(firstLabel) + labels[i]
@@ -96,18 +101,23 @@ func (t *trial) dangles(pool *parallel.Pool, all bool) (bool, error) {
 
 // judge measures the clusters. Modularity is the share of the weight that lies
 // within them, less the share that chance would put there; pieces count by their nodes.
-func (t *trial) judge(pool *parallel.Pool) error {
+func (c *cutter) judge(t *trial) error {
 	t.modularity, t.leak = 0, 0
-	for group, s := range t.spectra {
-		tallies, err := s.tally(pool, t.labels[group], t.shares[group])
+	for group := range t.spectra {
+		whole := c.pieces[group]
+		tallies, err := whole.tally(c.Solver.Pool, t.labels[group], t.shares[group])
 		if err != nil {
 			return err
 		}
-		total := s.meanDegree * float64(s.Nodes())
+		total := whole.meanDegree * float64(whole.Nodes())
 		for _, cluster := range tallies {
 			if share := cluster.volume / total; share > 0 {
-				t.modularity += float64(s.Nodes()) * (share - cluster.outward/total - share*share)
-				t.leak += cluster.outward / cluster.size
+				t.modularity += float64(whole.Nodes()) * (share - cluster.outward/total - share*share)
+				size := cluster.volume
+				if c.Ratio {
+					size = cluster.nodes * whole.meanDegree
+				}
+				t.leak += cluster.outward / size
 			}
 		}
 	}
@@ -117,13 +127,13 @@ func (t *trial) judge(pool *parallel.Pool) error {
 // excess returns the leak as a multiple of its bound.
 func (t *trial) excess() float64 { return (t.leak + zero) / (t.bound + zero) }
 
-// tally is a cluster's sum of degrees, the part of it that leaves, and what the cut divides that by.
-type tally struct{ volume, outward, size float64 }
+// tally is a cluster's size, its sum of degrees, and the part of that which leaves it.
+type tally struct{ nodes, volume, outward float64 }
 
-func (s *spectrum) tally(pool *parallel.Pool, labels []int32, k int) ([]tally, error) {
-	outward := make([]float64, s.Nodes())
-	_, err := s.sumOver(pool, func(i int) (sum float64) {
-		neighbors, weights := s.row(i)
+func (p *piece) tally(pool *parallel.Pool, labels []int32, k int) ([]tally, error) {
+	outward := make([]float64, p.Nodes())
+	_, err := p.sumOver(pool, func(i int) (sum float64) {
+		neighbors, weights := p.row(i)
 		for at, j := range neighbors {
 			if labels[j] != labels[i] {
 				sum += weights[at]
@@ -134,9 +144,9 @@ func (s *spectrum) tally(pool *parallel.Pool, labels []int32, k int) ([]tally, e
 	})
 	tallies := make([]tally, k)
 	for i, label := range labels {
-		tallies[label].volume += s.degree[i]
+		tallies[label].volume += p.degree[i]
 		tallies[label].outward += outward[i]
-		tallies[label].size += s.mass[i] - s.tau
+		tallies[label].nodes++
 	}
 	return tallies, err
 }

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 static='openblas static netgo osusergo'
 
 links() {
-	[ "$(go env CGO_ENABLED)" = 1 ] && go test -tags "$1" -run '^$' ./internal/openblas >/dev/null 2>&1
+	go run -tags "$1" scripts/probe.go >/dev/null 2>&1
 }
 
 if [ "${CGO_ENABLED:-}" = 0 ]; then

@@ -1,0 +1,8 @@
+//go:build ignore
+
+// This program builds and runs only where OpenBLAS links. setup.sh tries it.
+package main
+
+import "github.com/ascfast/ascfast/internal/openblas"
+
+func main() { println(openblas.Config()) }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"sync/atomic"
 
@@ -73,6 +74,10 @@ func (p *entryPieces[T]) matrix(pool *parallel.Pool, rowCount, columns int) (*sp
 	})
 	if err != nil {
 		return nil, err
+	}
+	const many = 1 << 22
+	if p.count > many {
+		runtime.GC() // The matrix can then take the place of the pieces.
 	}
 	return interruptible(pool.Context(), func() (*sparse.CSR[T], error) {
 		return sparse.FromTriplets(rowCount, columns, all.rows, all.columns, all.values)

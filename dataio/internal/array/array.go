@@ -76,8 +76,8 @@ func fill[T store.Number](a *Array, dst []T, first int, scratch *rows.Scratch) e
 	if a.ByColumn() {
 		part = fillByColumn[T]
 	}
-	if !a.Data.InMemory() {
-		tile *= 16
+	if a.Data.Resident() == nil && (a.ByColumn() || !a.Data.InMemory()) {
+		tile *= 32 // Each view may cost a call to the system.
 	}
 	for lo := 0; lo < count; lo += tile {
 		if err := part(a, dst[lo*a.columns:], first+lo, min(tile, count-lo), scratch); err != nil {

@@ -22,7 +22,7 @@ func ChooseK(mu []float64, maxK int) (k int, scores []float64) {
 		return maxK, scores
 	}
 	// Eigenvalues this far below the rest differ only by the luck of a link or two.
-	floor := max(min(1e-5, 1e-3*mu[len(mu)-1]), zero)
+	floor := max(min(1e-5, 1e-4*mu[len(mu)-1]), zero)
 	for k := 2; k <= len(scores); k++ {
 		scores[k-1] = math.Log((max(mu[k], 0)+floor)/(max(mu[k-1], 0)+floor)) / (0.5 + 2.5/float64(k))
 	}

@@ -75,7 +75,7 @@ func (r *run) fitRows(data rows.Source, ks []int, stores []LabelStore) ([]*Resul
 	switch {
 	case r.Affinity == NeighborGraph:
 		return r.fitNeighborGraph(data, ks)
-	case r.worksOnNonzeros(data):
+	case r.worksOnNonzeros(totalsOf(data)):
 		return r.fitSparse(data, ks, stores)
 	case r.Method != ASC:
 		return r.fitRival(data, ks, stores)

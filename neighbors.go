@@ -123,7 +123,7 @@ func (r *run) rowWeights(data rows.Source) ([]float32, error) {
 }
 
 func (r *run) nearestRows(data rows.Source, weights []float32, count int) (near kernel.Neighbors, err error) {
-	if r.worksOnNonzeros(data) {
+	if r.worksOnNonzeros(totalsOf(data)) {
 		return r.nearestSparseRows(data, weights, count)
 	}
 	f, err := frame.Learn(r.pool, data, frame.Options{Scaling: r.scaling(), Cosine: r.Metric == Cosine, Weights: weights})

@@ -5,75 +5,69 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/ascfast/ascfast/internal/sample"
+	"github.com/ascfast/ascfast/internal/sparserows"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 )
 
-// Shard is the rows from First on of a data set of Total rows that is spread over many machines.
-//
-// A fit on shards runs the steps of [Fit] apart: [SampleShard] on each shard,
-// [Sample.Merge] and [Solve] in one place, and [Model.Count] or [Model.Predict]
-// on each shard. However the rows are cut into shards, the model is the same.
-type Shard struct {
-	Data         rows.Source
-	First, Total int
+// Totals is the size of a whole data set.
+type Totals struct {
+	Rows, Columns int
+	// Nonzeros counts the stored entries of sparse rows, and is 0 for dense rows.
+	Nonzeros int
 }
 
-// maxShardValues bounds a merged sample, which travels as raw rows. Below it, the sample is the one that Fit draws.
+func totalsOf(data rows.Source) (t Totals) {
+	t.Rows, t.Columns = data.Dims()
+	if matrix, _ := rows.AsSparse(data); matrix != nil {
+		t.Nonzeros = max(len(matrix.Values), 1)
+	}
+	return t
+}
+
+// maxShardValues bounds a dense sample, which travels as raw rows. Below it, the sample is the one that Fit draws.
 const maxShardValues = 1 << 26
 
-// SampleShard returns a shard's part of the sample. All shards and Solve take the same k and options.
-func SampleShard(ctx context.Context, shard Shard, k int, opts Options) (s *Sample, err error) {
-	defer parallel.Recover(&err)
-	r, err := newShardRun(ctx, opts)
-	if err = cmp.Or(err, rows.Check(shard.Data), checkK(k, shard.Total)); err != nil {
+// NewSample returns the empty sample of a data set that lies in shards, perhaps on many machines.
+//
+// A fit on shards runs the steps of [Fit] apart: [Sample.Draw] on each shard,
+// [Sample.Merge] and [Solve] in one place, and [Model.Count] or [Model.Predict]
+// on each shard. However the rows are cut into shards, the model is the same.
+// Every NewSample of a fit, and its Solve, take the same k and options.
+func NewSample(whole Totals, k int, opts Options) (*Sample, error) {
+	r, err := newRun(context.Background(), opts)
+	if err != nil {
 		return nil, err
 	}
-	n, columns := shard.Data.Dims()
-	if shard.First < 0 || shard.First > shard.Total-n {
-		return nil, shapeError("%d rows from row %d on do not lie within %d rows", n, shard.First, shard.Total)
-	}
-	size := r.shardSampleSize(shard.Total, columns, k)
-	positions := sample.PositionsWithin(shard.First, shard.First+n, shard.Total, size, r.Seed)
-	s = &Sample{total: shard.Total, size: size, columns: columns}
-	if len(positions) == 0 {
-		return s, nil
-	}
-	if head, err := shard.Data.Read(0, 1, new(rows.Scratch)); err != nil {
+	plan, err := r.planSample(whole, k)
+	if err != nil {
 		return nil, err
-	} else if head.Weights != nil {
-		return nil, &OptionError{"weight-column", "does not apply to shards"}
 	}
-	p := samplePart{positions: slices.Clone(positions)}
-	for i := range positions {
-		positions[i] -= shard.First
-	}
-	p.values, err = sample.Of(shard.Data, positions).Read(0, len(positions), new(rows.Scratch))
-	s.parts = []samplePart{p}
-	return s, err
+	return &Sample{samplePlan: plan}, nil
 }
 
-func (r *run) shardSampleSize(total, columns, k int) int {
-	k = r.largestK([]int{k})
-	return min(r.sampleSize(total, columns, k), max(maxShardValues/max(columns, 1), 4*r.anchorCount(total, k)))
-}
-
-func newShardRun(ctx context.Context, opts Options) (*run, error) {
-	r, err := newRun(ctx, opts)
+func (r *run) planSample(whole Totals, k int) (samplePlan, error) {
+	plan := samplePlan{whole: whole, seed: r.Seed, sparse: r.worksOnNonzeros(whole)}
 	switch {
-	case err != nil:
-		return nil, err
 	case r.Method != ASC:
-		return nil, &OptionError{"method", "must be asc on shards"}
+		return plan, &OptionError{"method", "must be asc on shards"}
 	case r.Affinity == NeighborGraph:
-		return nil, &OptionError{"affinity", "cannot be neighbors on shards"}
-	case r.Scale == TFIDF:
-		return nil, &OptionError{"scale", "cannot be tfidf on shards"}
+		return plan, &OptionError{"affinity", "cannot be neighbors on shards"}
+	case whole.Rows < 0 || whole.Columns < 1 || whole.Nonzeros < 0:
+		return plan, shapeError("a data set cannot have %d rows, %d columns and %d nonzeros", whole.Rows, whole.Columns, whole.Nonzeros)
 	}
-	return r, nil
+	if err := checkK(k, whole.Rows); err != nil {
+		return plan, err
+	}
+	most := r.largestK([]int{k})
+	if plan.sparse {
+		plan.size = min(r.sparseSampleSize(whole, most), whole.Rows)
+		return plan, r.checkSparseOptions([]int{k})
+	}
+	plan.size = min(r.sampleSize(whole.Rows, whole.Columns, most), max(maxShardValues/whole.Columns, 4*r.anchorCount(whole.Rows, most)))
+	return plan, nil
 }
 
 // Solve learns a model from the merged sample of all shards. The result has no Labels or Sizes.
@@ -82,43 +76,80 @@ func newShardRun(ctx context.Context, opts Options) (*run, error) {
 // at most once, for the sum over all shards of [Model.Count].
 func Solve(ctx context.Context, merged *Sample, k int, opts Options, count func(*Model) ([]int, error)) (result *Result, err error) {
 	defer parallel.Recover(&err)
-	r, err := newShardRun(ctx, opts)
+	r, err := newRun(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	data, positions, err := merged.join()
-	if err != nil {
-		return nil, err
+	if merged == nil || merged.whole.Rows == 0 {
+		return nil, checkK(k, 0)
 	}
+	if plan, err := r.planSample(merged.whole, k); err != nil || plan != merged.samplePlan {
+		return nil, cmp.Or(err, errOtherPlan())
+	}
+	all := merged.flatten()
+	if len(all.positions) != merged.size {
+		return nil, shapeError("the sample has %d of its %d rows, so a shard is missing or the data changed", len(all.positions), merged.size)
+	}
+	result, err = r.solve(merged.samplePlan, all.source(merged.samplePlan), k, checkedCount(count))
+	if fault, ok := errors.AsType[*DataError](err); ok && fault.Row >= 0 && !errors.Is(err, errCounting) {
+		fault.Row = all.positions[fault.Row]
+	}
+	return result, err
+}
+
+func (r *run) solve(plan samplePlan, data rows.Source, k int, count func(*Model) ([]int, error)) (*Result, error) {
 	if err := r.checkRequest(data, []int{k}, nil); err != nil {
 		return nil, err
 	}
 	r.begin(StageRead, 0)
 	drawn := sample.Of(data, nil)
-	r.shared.Rows, drawn.Population, drawn.Partial = merged.total, float64(merged.total), len(positions) < merged.total
-	t, err := r.newTraining(drawn, r.largestK([]int{k}))
-	if fault, ok := errors.AsType[*DataError](err); ok && fault.Row >= 0 {
-		fault.Row = positions[fault.Row]
-	}
+	r.shared.Rows, drawn.Population, drawn.Partial = plan.whole.Rows, float64(plan.whole.Rows), plan.size < plan.whole.Rows
+	results, t, err := r.learnSample(plan, drawn, data, []int{k}, count)
 	if err != nil {
 		return nil, err
 	}
-	t.count = func(m *Model) ([]int, error) {
-		sizes, err := count(m)
-		if err == nil && len(sizes) != m.K() {
-			err = fmt.Errorf("count gave %d sizes for %d clusters", len(sizes), m.K())
-		}
-		return sizes, err
-	}
-	if result, err = only(r.learnASC(t, []int{k})); err != nil {
-		return nil, err
-	}
+	result := results[0]
 	if err := r.settle(result, t); err != nil {
 		return nil, err
 	}
 	result.Labels, result.Sizes = nil, nil
-	r.finish([]*Result{result})
+	r.finish(results)
 	return result, nil
+}
+
+func (r *run) learnSample(plan samplePlan, drawn *sample.Sample, data rows.Source, ks []int, count func(*Model) ([]int, error)) ([]*Result, *training, error) {
+	if plan.sparse {
+		collected, err := sparserows.Collect(r.pool, data, drawn)
+		if err != nil {
+			return nil, nil, err
+		}
+		return r.learnSparse(collected, ks)
+	}
+	t, err := r.newTraining(drawn, r.largestK(ks))
+	if err != nil {
+		return nil, nil, err
+	}
+	t.count = count
+	results, err := r.learnASC(t, ks)
+	return results, t, err
+}
+
+var errCounting = errors.New("counting the shards' rows")
+
+func checkedCount(count func(*Model) ([]int, error)) func(*Model) ([]int, error) {
+	return func(m *Model) ([]int, error) {
+		if count == nil {
+			return nil, &OptionError{"count", "is needed, as the sample may hold a rare group"}
+		}
+		sizes, err := count(m)
+		if err == nil && len(sizes) != m.K() {
+			err = shapeError("there are %d sizes for %d clusters", len(sizes), m.K())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", errCounting, err)
+		}
+		return sizes, nil
+	}
 }
 
 // Count returns the number of rows in each cluster. The counts of shards add up.

@@ -6,84 +6,135 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/modelfile"
+	"github.com/ascfast/ascfast/internal/sample"
 	"github.com/ascfast/ascfast/rows"
 )
 
-// Sample is the sampled rows of some shards. The zero value is empty, and ready for Merge.
+// Sample is the sampled rows of some shards; see [NewSample]. The zero value is ready for Merge and UnmarshalBinary.
+//
+// One row is taken from each of equal stretches of the data set, so a group gets its share however the rows are sorted.
 type Sample struct {
-	// total is the rows of the data set, and size those of its whole sample.
-	total, size, columns int
-	parts                []samplePart
+	samplePlan
+	parts []*samplePart
 }
 
-// samplePart is some sampled rows, with their ascending places in the data set.
-type samplePart struct {
-	positions []int
-	values    rows.Block
+// samplePlan decides which rows are sampled, and whether only their nonzeros are kept.
+type samplePlan struct {
+	whole  Totals
+	size   int
+	seed   uint64
+	sparse bool
 }
 
-// Merge adds the rows of another shard's sample, in any order.
+func errOtherPlan() error {
+	return shapeError("the steps were given different totals, k or options; give each the same")
+}
+
+// Positions returns the ascending row numbers, in the whole data set, of the whole sample.
+func (s *Sample) Positions() []int { return s.positionsWithin(0, s.whole.Rows) }
+
+func (s *Sample) positionsWithin(first, end int) []int {
+	if first == end {
+		return nil
+	}
+	return sample.PositionsWithin(first, end, s.whole.Rows, s.size, s.seed)
+}
+
+// Draw copies the sampled rows of a shard, which holds the data set's rows from first on. It reads no others.
+func (s *Sample) Draw(shard rows.Source, first int) error {
+	if err := rows.Check(shard); err != nil {
+		return err
+	}
+	n, _ := shard.Dims()
+	if first < 0 || first > s.whole.Rows-n {
+		return shapeError("%d rows from row %d on do not lie within %d rows", n, first, s.whole.Rows)
+	}
+	positions := s.positionsWithin(first, first+n)
+	return s.take(shard, positions, func(i int) int { return positions[i] - first })
+}
+
+// Add is Draw for a caller that picks the rows itself: row i of picked is the one at positions[i].
+func (s *Sample) Add(picked rows.Source, positions []int) error {
+	if err := rows.Check(picked); err != nil {
+		return err
+	}
+	if n, _ := picked.Dims(); n != len(positions) {
+		return shapeError("there are %d positions for %d rows", len(positions), n)
+	}
+	for _, position := range positions {
+		if position < 0 || position >= s.whole.Rows || len(s.positionsWithin(position, position+1)) == 0 {
+			return shapeError("%d is not one of the sample's positions", position)
+		}
+	}
+	return s.take(picked, positions, func(i int) int { return i })
+}
+
+func (s *Sample) take(data rows.Source, positions []int, rowOf func(i int) int) error {
+	if n, columns := data.Dims(); n > 0 && columns != s.whole.Columns {
+		return shapeError("the shard has rows of %d columns, and the data set of %d", columns, s.whole.Columns)
+	}
+	part, scratch := newSamplePart(), new(rows.Scratch)
+	for i, position := range positions {
+		if err := part.add(s.samplePlan, position, data, rowOf(i), scratch); err != nil {
+			return err
+		}
+	}
+	s.parts = append(s.parts, part)
+	return nil
+}
+
+// Merge adds the rows of another shard's sample, in any order. A row that comes twice, as from a retried task, counts once.
 func (s *Sample) Merge(other *Sample) error {
 	switch {
-	case other.total == 0:
-	case s.total == 0:
-		s.total, s.size, s.columns = other.total, other.size, other.columns
-	case s.columns != other.columns:
-		return shapeError("one shard has rows of %d columns and another of %d", s.columns, other.columns)
-	case s.total != other.total || s.size != other.size:
-		return shapeError("the shards were sampled with different totals or options")
+	case other == nil || other.whole.Rows == 0:
+		return nil
+	case s.whole.Rows == 0:
+		s.samplePlan = other.samplePlan
+	case s.samplePlan != other.samplePlan:
+		return errOtherPlan()
 	}
 	s.parts = append(s.parts, other.parts...)
 	return nil
 }
 
-// flatten returns all rows in the order of the data set. A row that came twice, as from a retried task, counts once.
-func (s *Sample) flatten() (flat samplePart) {
+// flatten returns each row once, in the order of the data set.
+func (s *Sample) flatten() *samplePart {
 	type place struct{ position, part, row int }
 	var places []place
-	wide := false
+	flat, values := newSamplePart(), 0
 	for i, p := range s.parts {
-		wide = wide || p.values.Float64 != nil
+		values += p.values.Len()
 		for row, position := range p.positions {
 			places = append(places, place{position, i, row})
 		}
 	}
+	if slices.ContainsFunc(s.parts, func(p *samplePart) bool { return p.values.Float64 != nil }) {
+		flat.values.Float64 = make([]float64, 0, values)
+	} else {
+		flat.values.Float32 = make([]float32, 0, values)
+	}
 	slices.SortFunc(places, func(a, b place) int { return cmp.Compare(a.position, b.position) })
 	for _, at := range slices.CompactFunc(places, func(a, b place) bool { return a.position == b.position }) {
-		row := s.parts[at.part].values.Slice(at.row, at.row+1, s.columns)
-		if flat.positions = append(flat.positions, at.position); !wide {
-			flat.values.Float32 = append(flat.values.Float32, row.Float32...)
-			continue
-		}
-		for j := range s.columns {
-			flat.values.Float64 = append(flat.values.Float64, row.At(j))
-		}
+		flat.copyRow(s.samplePlan, s.parts[at.part], at.row)
 	}
 	return flat
-}
-
-// join returns the whole sample as a source, and the place of each of its rows.
-func (s *Sample) join() (rows.Source, []int, error) {
-	if s.total == 0 {
-		return nil, nil, checkK(1, 0)
-	}
-	flat := s.flatten()
-	if len(flat.positions) != s.size {
-		return nil, nil, shapeError("the sample has %d of its %d rows, so a shard is missing or the data changed", len(flat.positions), s.size)
-	}
-	return rows.FromBlock(flat.values, s.columns), flat.positions, nil
 }
 
 // MarshalBinary returns the sample as bytes for another process of the same release.
 func (s *Sample) MarshalBinary() ([]byte, error) {
 	flat, file := s.flatten(), new(modelfile.File)
-	numbers := []int64{int64(s.total), int64(s.size), int64(s.columns)}
+	numbers := []int64{int64(s.whole.Rows), int64(s.whole.Columns), int64(s.whole.Nonzeros), int64(s.size), int64(s.seed), 0}
+	if s.sparse {
+		numbers[5] = 1
+	}
 	for _, position := range flat.positions {
 		numbers = append(numbers, int64(position))
 	}
 	modelfile.Put(file, "sample", numbers)
 	modelfile.Put(file, "float32", flat.values.Float32)
 	modelfile.Put(file, "float64", flat.values.Float64)
+	modelfile.Put(file, "offsets", flat.offsets)
+	modelfile.Put(file, "indices", flat.indices)
 	var out bytes.Buffer
 	err := file.Write(&out)
 	return out.Bytes(), err
@@ -91,23 +142,28 @@ func (s *Sample) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary sets the sample to what MarshalBinary returned.
 func (s *Sample) UnmarshalBinary(data []byte) error {
+	errDamaged := shapeError("the bytes are not a whole sample of this release")
 	file, err := modelfile.Read(bytes.NewReader(data))
 	if err != nil {
-		return err
+		return errDamaged
 	}
-	var p samplePart
-	if values := modelfile.GetUnchecked[float64](file, "float64"); len(values) > 0 {
+	p := &samplePart{offsets: modelfile.Get[int64](file, "offsets"), indices: modelfile.Get[int32](file, "indices")}
+	if values := modelfile.Get[float64](file, "float64"); len(values) > 0 {
 		p.values.Float64 = values
 	} else {
-		p.values.Float32 = modelfile.GetUnchecked[float32](file, "float32")
+		p.values.Float32 = modelfile.Get[float32](file, "float32")
 	}
-	numbers := modelfile.Get[int64](file, "sample")
-	if !file.Require(len(numbers) >= 3 && int64(len(numbers)-3)*numbers[2] == int64(p.values.Len()), "sample") {
-		return file.Err()
+	n := modelfile.Get[int64](file, "sample")
+	if file.Err() != nil || len(n) < 6 {
+		return errDamaged
 	}
-	for _, position := range numbers[3:] {
+	plan := samplePlan{Totals{int(n[0]), int(n[1]), int(n[2])}, int(n[3]), uint64(n[4]), n[5] == 1}
+	for _, position := range n[6:] {
 		p.positions = append(p.positions, int(position))
 	}
-	*s = Sample{int(numbers[0]), int(numbers[1]), int(numbers[2]), []samplePart{p}}
+	if plan.size < len(p.positions) || plan.size > plan.whole.Rows || !p.valid(plan) {
+		return errDamaged
+	}
+	*s = Sample{plan, []*samplePart{p}}
 	return nil
 }

@@ -12,78 +12,159 @@ import (
 	"github.com/ascfast/ascfast/rows"
 )
 
-// shardsOf cuts a table at the given rows.
-func shardsOf(data table, cuts ...int) (shards []ascfast.Shard) {
-	first, n := 0, len(data.classes)
-	for _, end := range append(cuts, n) {
-		shards = append(shards, ascfast.Shard{Data: rows.Float64(data.values[first*data.columns:end*data.columns], data.columns), First: first, Total: n})
-		first = end
-	}
-	return shards
+// sharded is a data set that can be cut anywhere.
+type sharded struct {
+	whole ascfast.Totals
+	slice func(first, end int) rows.Source
+	k     int
+	opts  ascfast.Options
 }
 
-// sampleOf merges the shards' samples backwards, each after a trip through bytes.
-func sampleOf(t *testing.T, shards []ascfast.Shard, k int) *ascfast.Sample {
+func shardedTable(data table, k int) sharded {
+	return sharded{whole: ascfast.Totals{Rows: len(data.classes), Columns: data.columns}, k: k, slice: func(first, end int) rows.Source {
+		return rows.Float64(data.values[first*data.columns:end*data.columns], data.columns)
+	}}
+}
+
+// shardedText gives the first shard as dense rows.
+func shardedText(t *testing.T, c *corpus, k int, opts ascfast.Options) sharded {
+	whole := ascfast.Totals{Rows: c.Rows, Columns: c.Columns, Nonzeros: len(c.Values)}
+	return sharded{whole: whole, k: k, opts: opts, slice: func(first, end int) rows.Source {
+		row := 0
+		part := c.rebuilt(func(out *corpus, words []int32, counts []float32, class int32) {
+			if row++; row > first && row <= end {
+				out.add(words, counts, class)
+			}
+		})
+		if first == 0 && end < c.Rows {
+			return part.dense(t)
+		}
+		return part.source()
+	}}
+}
+
+func (s sharded) empty(t *testing.T) *ascfast.Sample {
+	t.Helper()
+	sample, err := ascfast.NewSample(s.whole, s.k, s.opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sample
+}
+
+// sample merges the samples of some stretches of rows, each after a trip through bytes.
+func (s sharded) sample(t *testing.T, stretches ...[2]int) *ascfast.Sample {
 	t.Helper()
 	merged := new(ascfast.Sample)
-	for _, shard := range slices.Backward(shards) {
-		part, err := ascfast.SampleShard(t.Context(), shard, k, ascfast.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, at := range stretches {
+		part, received := s.empty(t), new(ascfast.Sample)
+		drawErr := part.Draw(s.slice(at[0], at[1]), at[0])
 		data, err := part.MarshalBinary()
-		received := new(ascfast.Sample)
-		if err = errors.Join(err, received.UnmarshalBinary(data)); err != nil {
-			t.Fatal(err)
-		}
-		if err := merged.Merge(received); err != nil {
+		if err = errors.Join(drawErr, err, received.UnmarshalBinary(data), merged.Merge(received)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	return merged
 }
 
+// solve returns the model's file, and the number of counting passes.
+func (s sharded) solve(t *testing.T, merged *ascfast.Sample) (file []byte, passes int) {
+	t.Helper()
+	result, err := ascfast.Solve(t.Context(), merged, s.k, s.opts, func(m *ascfast.Model) ([]int, error) {
+		passes++
+		return m.Count(t.Context(), s.slice(0, s.whole.Rows), ascfast.Runtime{})
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return saved(t, result.Model), passes
+}
+
 func TestShardsGiveTheModelOfOneMachine(t *testing.T) {
+	fewAnchors := asText
+	fewAnchors.Anchors = 300
 	for name, test := range map[string]struct {
-		data   table
+		sharded
 		passes int
 	}{
-		"small":          {tableOf(synth.Sheets(3000, 40, 3, 1)), 0},
-		"doubtful group": {tableOf(synth.Moons(200_000, 1)).withGroup(5, 22, 9, 0.01, 2), 1},
+		"small":          {shardedTable(tableOf(synth.Sheets(3000, 40, 3, 1)), 3), 0},
+		"automatic k":    {shardedTable(tableOf(synth.Rings(2000, 2, 1)), ascfast.AutoK), 0},
+		"doubtful group": {shardedTable(tableOf(synth.Moons(200_000, 1)).withGroup(5, 22, 9, 0.01, 2), 3), 1},
+		"sparse":         {shardedText(t, documents(900, 3, 1), 3, ascfast.Options{}), 0},
+		"sampled text":   {shardedText(t, documents(900, 3, 1), 3, fewAnchors), 0},
 	} {
-		shards, passes := shardsOf(test.data, 1, 1, 777, 2500), 0
-		retried := append(shards, shards[3])
-		result, err := ascfast.Solve(t.Context(), sampleOf(t, retried, 3), 3, ascfast.Options{}, func(m *ascfast.Model) ([]int, error) {
-			passes++
-			sum := make([]int, m.K())
-			for _, shard := range shards {
-				sizes, err := m.Count(t.Context(), shard.Data, ascfast.Runtime{})
-				if err != nil {
-					return nil, err
-				}
-				for cluster, size := range sizes {
-					sum[cluster] += size
-				}
-			}
-			return sum, nil
-		})
-		if err != nil {
-			t.Fatal(name, err)
-		}
-		if want := findsClasses(t, test.data, ascfast.Options{}).Model; !bytes.Equal(saved(t, result.Model), saved(t, want)) || passes != test.passes {
+		n := test.whole.Rows
+		// Out of order, with an empty shard and a retried one.
+		got, passes := test.solve(t, test.sample(t, [2]int{777, n}, [2]int{9, 777}, [2]int{9, 9}, [2]int{0, 9}, [2]int{9, 777}))
+		if want := mustFit(t, test.slice(0, n), test.k, test.opts).Model; !bytes.Equal(got, saved(t, want)) || passes != test.passes {
 			t.Errorf("%s: the model differs, or %d passes were made", name, passes)
 		}
 	}
 }
 
-func TestFaultsOfShardsAreNamed(t *testing.T) {
-	data := tableOf(synth.Moons(500, 1))
-	if _, err := ascfast.Solve(t.Context(), sampleOf(t, shardsOf(data, 100)[1:], 2), 2, ascfast.Options{}, nil); !errors.Is(err, ascfast.ErrShape) {
-		t.Errorf("a missing shard gave %v", err)
+func TestRowsPickedByTheCallerGiveTheSameSample(t *testing.T) {
+	data := tableOf(synth.Moons(130_000, 1))
+	s := shardedTable(data, 2)
+	picked := s.empty(t)
+	positions := picked.Positions()
+	slices.Reverse(positions)
+	var narrow []float32
+	for _, position := range positions[1:] {
+		narrow = append(narrow, float32(data.row(position)[0]), float32(data.row(position)[1]))
 	}
-	data.row(333)[1] = math.NaN()
-	_, err := ascfast.Solve(t.Context(), sampleOf(t, shardsOf(data, 100), 2), 2, ascfast.Options{}, nil)
-	if fault, ok := errors.AsType[*ascfast.DataError](err); !ok || fault.Row != 333 || fault.Column != 1 {
-		t.Errorf("NaN gave %v", err)
+	if err := errors.Join(picked.Add(rows.Float32(narrow, 2), positions[1:]), picked.Add(rows.Float64(data.row(positions[0]), 2), positions[:1])); err != nil {
+		t.Fatal(err)
+	}
+	got, _ := picked.MarshalBinary()
+	if want, _ := s.sample(t, [2]int{0, s.whole.Rows}).MarshalBinary(); !bytes.Equal(got, want) {
+		t.Error("the samples differ")
+	}
+	unsampled := 0
+	for slices.Contains(positions, unsampled) {
+		unsampled++
+	}
+	if err := picked.Add(s.slice(0, 1), []int{unsampled}); !errors.Is(err, ascfast.ErrShape) {
+		t.Errorf("a row outside the sample gave %v", err)
+	}
+}
+
+func TestShardsThatDoNotFitAreRefused(t *testing.T) {
+	s := shardedTable(tableOf(synth.Moons(500, 1)), 2)
+	reseeded := s
+	reseeded.opts.Seed = 1
+	solve := func(merged *ascfast.Sample) error {
+		_, err := ascfast.Solve(t.Context(), merged, s.k, s.opts, nil)
+		return err
+	}
+	encoded, _ := s.sample(t, [2]int{0, 500}).MarshalBinary()
+	for name, err := range map[string]error{
+		"missing shard":       solve(s.sample(t, [2]int{100, 500})),
+		"other seed in solve": solve(reseeded.sample(t, [2]int{0, 500})),
+		"other seed in merge": s.empty(t).Merge(reseeded.empty(t)),
+		"other width":         s.empty(t).Draw(rows.Float32(make([]float32, 3), 3), 0),
+		"past the end":        s.empty(t).Draw(s.slice(0, 100), 401),
+		"too few positions":   s.empty(t).Add(s.slice(0, 2), []int{0}),
+		"cut short":           new(ascfast.Sample).UnmarshalBinary(encoded[:len(encoded)-1]),
+	} {
+		if !errors.Is(err, ascfast.ErrShape) {
+			t.Errorf("%s gave %v", name, err)
+		}
+	}
+}
+
+func TestFaultsOfShardsHaveTheirPlaceInTheWhole(t *testing.T) {
+	data := tableOf(synth.Moons(130_000, 1))
+	s := shardedTable(data, 2)
+	s.opts.Metric = ascfast.Cosine
+	row := s.empty(t).Positions()[5000]
+	clear(data.row(row))
+	_, err := ascfast.Solve(t.Context(), s.sample(t, [2]int{0, 130_000}), s.k, s.opts, nil)
+	if fault, ok := errors.AsType[*ascfast.DataError](err); !ok || fault.Row != row {
+		t.Errorf("zeros in row %d gave %v", row, err)
+	}
+	data.row(row)[1] = math.NaN()
+	err = s.empty(t).Draw(s.slice(100, 10_000), 100)
+	if fault, ok := errors.AsType[*ascfast.DataError](err); !ok || fault.Row != row || fault.Column != 1 {
+		t.Errorf("NaN in row %d gave %v", row, err)
 	}
 }

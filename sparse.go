@@ -25,42 +25,48 @@ const (
 )
 
 // worksOnNonzeros reports whether the rows are fitted as sparse ones.
-func (r *run) worksOnNonzeros(data rows.Source) bool {
-	matrix, _ := rows.AsSparse(data)
-	return r.Scale == TFIDF || matrix != nil && matrix.Columns > narrowColumns && len(matrix.Values)*denseShare < matrix.Rows*matrix.Columns
+func (r *run) worksOnNonzeros(data Totals) bool {
+	return r.Scale == TFIDF || data.Nonzeros > 0 && data.Columns > narrowColumns && data.Nonzeros*denseShare < data.Rows*data.Columns
 }
 
 // fitSparse takes a sample of the rows as anchors, cuts their neighbour graph,
 // and labels each row by the vote of its nearest anchors. No projection to a
 // few dimensions keeps the neighbourhoods of text as well.
 func (r *run) fitSparse(data rows.Source, ks []int, stores []LabelStore) ([]*Result, error) {
-	_, err := r.Graph.checked(ks)
-	if err = cmp.Or(err, r.checkSparseMethod()); err != nil {
+	if err := r.checkSparseOptions(ks); err != nil {
 		return nil, err
 	}
 	r.begin(StageRead, 0)
-	drawn, err := sparserows.Draw(r.pool, data, r.sparseSampleSize(data, r.largestK(ks)), r.Seed)
+	drawn, err := sparserows.Draw(r.pool, data, r.sparseSampleSize(totalsOf(data), r.largestK(ks)), r.Seed)
 	if err != nil {
 		return nil, err
 	}
-	mapper, anchors, err := r.learnSparseMapper(drawn, slices.Max(ks))
-	if err != nil {
-		return nil, err
-	}
-	r.begin(StageGraph, mapper.Anchors())
-	p, err := mapper.MapAnchors(r.pool, r.simd, r.advance)
-	if err != nil {
-		return nil, err
-	}
-	results, err := r.cutAnchorsAsGraph(linksOf(p, anchors.Counts), anchors.Counts, mapper, ks)
-	t := &training{Sample: drawn.Sample, label: func(m *Model) []int32 { return r.labelByAnchor(m.table, p, anchors.Of) }}
+	results, t, err := r.learnSparse(drawn, ks)
 	for i := 0; i < len(results) && err == nil; i++ {
 		err = r.labelAll(results[i], t, data, storeOf(stores, i))
 	}
 	return results, err
 }
 
-func (r *run) checkSparseMethod() error {
+func (r *run) learnSparse(drawn *sparserows.Sample, ks []int) ([]*Result, *training, error) {
+	mapper, anchors, err := r.learnSparseMapper(drawn, slices.Max(ks))
+	if err != nil {
+		return nil, nil, err
+	}
+	r.begin(StageGraph, mapper.Anchors())
+	p, err := mapper.MapAnchors(r.pool, r.simd, r.advance)
+	if err != nil {
+		return nil, nil, err
+	}
+	results, err := r.cutAnchorsAsGraph(linksOf(p, anchors.Counts), anchors.Counts, mapper, ks)
+	t := &training{Sample: drawn.Sample, label: func(m *Model) []int32 { return r.labelByAnchor(m.table, p, anchors.Of) }}
+	return results, t, err
+}
+
+func (r *run) checkSparseOptions(ks []int) error {
+	if _, err := r.Graph.checked(ks); err != nil {
+		return err
+	}
 	const problem = "cannot be %s for sparse rows or tfidf; leave it out"
 	if r.Method != ASC {
 		return &OptionError{"method", fmt.Sprintf(problem, r.Method)}
@@ -71,14 +77,13 @@ func (r *run) checkSparseMethod() error {
 	return nil
 }
 
-func (r *run) sparseSampleSize(data rows.Source, k int) int {
+func (r *run) sparseSampleSize(data Totals, k int) int {
 	if r.Anchors > 0 {
 		return r.Anchors
 	}
-	n, columns := data.Dims()
-	nonzeros := columns / denseShare
-	if matrix, _ := rows.AsSparse(data); matrix != nil {
-		nonzeros = len(matrix.Values) / n
+	n, nonzeros := data.Rows, data.Columns/denseShare
+	if data.Nonzeros > 0 {
+		nonzeros = data.Nonzeros / n
 	}
 	size := min(sparseAnchors, maxAnchorNonzeros/max(nonzeros, 1))
 	size = min(max(size, leastSparseAnchors, 2*sparseNeighbors*k), MaxAnchors)

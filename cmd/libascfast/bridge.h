@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "ascfast.h"
+#include "ascfast_shard.h"
 
 /* Every opaque handle holds one of these, and nothing else. */
 typedef struct bridge_handle {
@@ -17,6 +18,7 @@ struct ascfast_options { bridge_handle handle; };
 struct ascfast_result { bridge_handle handle; };
 struct ascfast_graph { bridge_handle handle; };
 struct ascfast_model { bridge_handle handle; };
+struct ascfast_sample { bridge_handle handle; };
 
 /* A thread is inside Go only between these two. bridge_enter fails in a forked child. */
 bool bridge_enter(ascfast_error *error);

@@ -30,6 +30,11 @@ ascfast_status ascfast_options_set_progress(ascfast_options *options, ascfast_pr
 	return BRIDGE(error, goOptionsSetProgress(options, callback, (uintptr_t)user, error));
 }
 
+ascfast_status ascfast_options_set_trace(ascfast_options *options, ascfast_trace *callback, void *user,
+                                         ascfast_error *error) {
+	return BRIDGE(error, goOptionsSetTrace(options, callback, (uintptr_t)user, error));
+}
+
 ascfast_status ascfast_fit(const ascfast_matrix *rows, int64_t k, const ascfast_options *options, int32_t *labels,
                            ascfast_result **result, ascfast_error *error) {
 	return BRIDGE(error, goFit((void *)rows, k, (void *)options, labels, result, error));

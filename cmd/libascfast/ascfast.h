@@ -98,9 +98,14 @@ ascfast_status ascfast_options_set_names(ascfast_options *options, const char *c
  * total is 0 where the work cannot be counted. */
 typedef void ascfast_progress(void *user, const char *stage, int64_t done, int64_t total);
 
-/* The callback runs on the library's threads, one at a time for each call. */
+/* The inertia of a run of k-means, after its seeding (step 0) and after each step. */
+typedef void ascfast_trace(void *user, int64_t run, int64_t step, double inertia);
+
+/* Callbacks run on the library's threads, one at a time for each call. NULL removes one. */
 ascfast_status ascfast_options_set_progress(ascfast_options *options, ascfast_progress *callback, void *user,
                                             ascfast_error *error);
+ascfast_status ascfast_options_set_trace(ascfast_options *options, ascfast_trace *callback, void *user,
+                                         ascfast_error *error);
 
 /* Ends every call that uses these options, now or later, with ASCFAST_CANCELLED.
  * Any thread, and a signal handler, may call it. */

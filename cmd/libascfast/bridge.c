@@ -68,3 +68,7 @@ void bridge_free(void *handle) {
 void bridge_progress(ascfast_progress *callback, uintptr_t user, const char *stage, int64_t done, int64_t total) {
 	callback((void *)user, stage, done, total);
 }
+
+void bridge_trace(ascfast_trace *callback, uintptr_t user, int64_t run, int64_t step, double inertia) {
+	callback((void *)user, run, step, inertia);
+}

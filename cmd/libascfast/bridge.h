@@ -33,5 +33,6 @@ void bridge_free(void *handle);
 void bridge_deliver_signals(void);
 void bridge_guard_sigchld(void);
 void bridge_progress(ascfast_progress *callback, uintptr_t user, const char *stage, int64_t done, int64_t total);
+void bridge_trace(ascfast_trace *callback, uintptr_t user, int64_t run, int64_t step, double inertia);
 
 #endif

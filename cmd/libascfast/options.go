@@ -73,7 +73,7 @@ func setOption(o *ascfast.Options, name, value string) error {
 		return badCall("there is no option %q", name)
 	}
 	if err != nil {
-		return badCall("%s must be a number that it can hold, not %q", name, value)
+		return badCall("%s must be auto or a number in its range, not %q", name, value)
 	}
 	return nil
 }
@@ -122,6 +122,18 @@ func goOptionsSetProgress(handle *C.ascfast_options, callback *C.ascfast_progres
 			opts.Progress = func(p ascfast.Progress) {
 				stage := []byte(p.Stage + "\x00")
 				C.bridge_progress(callback, user, (*C.char)(unsafe.Pointer(&stage[0])), C.int64_t(p.Done), C.int64_t(p.Total))
+			}
+		}
+		return nil
+	})
+}
+
+//export goOptionsSetTrace
+func goOptionsSetTrace(handle *C.ascfast_options, callback *C.ascfast_trace, user C.uintptr_t, out *C.ascfast_error) C.ascfast_status {
+	return using(out, "options", handle, func(opts *ascfast.Options) error {
+		if opts.KMeansTrace = nil; callback != nil {
+			opts.KMeansTrace = func(run, step int, inertia float64) {
+				C.bridge_trace(callback, user, C.int64_t(run), C.int64_t(step), C.double(inertia))
 			}
 		}
 		return nil

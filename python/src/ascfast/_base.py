@@ -4,7 +4,7 @@ import os
 import warnings
 from inspect import signature
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from joblib import cpu_count
@@ -41,7 +41,7 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
     metric: str
     scale: str | None
 
-    _parameter_constraints: dict[str, Any] = {
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
         "gamma": [NOT_NEGATIVE, None],
         "eigen_solver": [StrOptions(set(_SOLVERS)), None],
         "eigen_tol": [NOT_NEGATIVE, StrOptions({"auto"})],

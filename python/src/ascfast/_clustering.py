@@ -2,7 +2,7 @@
 
 import os
 from numbers import Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClusterMixin
@@ -68,7 +68,7 @@ class SpectralClustering(ClusterMixin, Spectral):
         Absent under the learned affinity, which never forms it.
     """
 
-    _parameter_constraints: dict[str, Any] = {
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
         **Spectral._parameter_constraints,
         "n_clusters": [COUNT, StrOptions({"auto"})],
         "n_components": [COUNT, None],

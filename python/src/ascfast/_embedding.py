@@ -1,6 +1,6 @@
 """SpectralEmbedding."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
@@ -37,7 +37,7 @@ class SpectralEmbedding(Spectral):
         As in `SpectralClustering`.
     """
 
-    _parameter_constraints: dict[str, Any] = {
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
         **Spectral._parameter_constraints,
         "n_components": [COUNT],
         "affinity": [StrOptions({"learned", "rbf", *PRECOMPUTED, *NEIGHBORS}), callable, None],

@@ -105,7 +105,7 @@ def serve() -> None:
     def answer(job: Callable[[], object]) -> None:
         try:
             outcome = False, job()
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 (raised again in the calling process)
             outcome = True, error
         _send(connection, outcome)
 

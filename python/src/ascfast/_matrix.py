@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-_TYPES = {np.dtype(code): number for number, code in enumerate("f4 f8 i1 i2 i4 i8 u1 u2 u4 u8".split(), start=1)}
+_CODES = ("f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8")  # in the order of ascfast_type
+_TYPES = {np.dtype(code): number for number, code in enumerate(_CODES, start=1)}
 
 
 class _Matrix(ctypes.Structure):

@@ -32,7 +32,7 @@ class Model:
     def __init__(self, source: Handle | bytes) -> None:
         self._source = source
         self._encoded = source if isinstance(source, bytes) else None
-        _models[id(self)] = weakref.ref(self, lambda _, key=id(self), models=_models: models.pop(key))
+        _models.add(weakref.ref(self, _models.discard))
 
     @property
     def handle(self) -> Handle:
@@ -51,13 +51,14 @@ class Model:
         return Model, (self.encoded(),)
 
 
-_models: dict[int, weakref.ref[Model]] = {}
+# Unlike a WeakSet, this can be copied while another thread adds to it.
+_models: set[weakref.ref[Model]] = set()
 
 
 def _encode_all() -> None:
     """A child cannot read a handle, so it has to inherit the bytes."""
     if not forked():
-        for reference in _models.copy().values():
+        for reference in _models.copy():
             if model := reference():
                 model.encoded()
 

@@ -9,6 +9,7 @@ from typing import Any
 from ._library import Handle, call, library
 
 _Progress = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_int64, ctypes.c_int64)
+_Trace = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64, ctypes.c_double)
 
 
 @dataclass
@@ -34,8 +35,10 @@ class _OptionsHandle(Handle):
             names = (ctypes.c_char_p * len(options.names))(*(name.encode() for name in options.names))
             call("options_set_names", self, names, ctypes.c_int64(len(names)))
         if options.verbose:
-            self._progress = _Progress(_Narrator(str(options.values.get("assign") or "kmeans")).progress)
+            narrator = _Narrator(str(options.values.get("assign") or "kmeans"))
+            self._progress, self._trace = _Progress(narrator.progress), _Trace(narrator.trace)
             call("options_set_progress", self, self._progress, None)
+            call("options_set_trace", self, self._trace, None)
 
 
 class _Narrator:
@@ -57,6 +60,10 @@ class _Narrator:
             self._stage = stage
             print(self._lines.get(stage, stage.decode()), flush=True)
 
+    def trace(self, _user: int, run: int, step: int, inertia: float) -> None:
+        event = f"Iteration {step}" if step else "Initialization complete"
+        print(f"{event}, inertia {inertia:.6g} (run {run + 1})", flush=True)
+
 
 def call_interruptibly(options: Handle, name: str, *arguments: Any) -> None:
     """Make a long call, which a signal handler's exception cancels.
@@ -72,7 +79,7 @@ def call_interruptibly(options: Handle, name: str, *arguments: Any) -> None:
     def work() -> None:
         try:
             call(name, *arguments)
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 (raised again on the calling thread)
             failures.append(error)
         finally:
             running.release()

@@ -1,0 +1,150 @@
+"""Each parameter has scikit-learn's meaning, or says that it has no effect."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+from sklearn import cluster, manifold
+from sklearn.metrics import adjusted_rand_score, pairwise_distances
+from sklearn.neighbors import kneighbors_graph
+
+from ascfast import SpectralClustering, SpectralEmbedding
+
+pytestmark = pytest.mark.filterwarnings("ignore:Graph is not fully connected")
+
+
+def dense(matrix):
+    return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+
+def bell(a, b, width):
+    return np.exp(-np.abs(a - b).sum() / width)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "prepare"),
+    [
+        ({"gamma": 0.3}, np.asarray),
+        ({"affinity": "rbf"}, np.asarray),
+        ({"affinity": "laplacian", "gamma": 0.7}, np.asarray),
+        ({"affinity": "poly", "gamma": 0.1, "degree": 4, "coef0": 2}, np.asarray),
+        ({"affinity": bell, "kernel_params": {"width": 2}}, np.asarray),
+        ({"affinity": "nearest_neighbors", "n_neighbors": 7}, np.asarray),
+        ({"affinity": "nearest_neighbors"}, sparse.csr_array),
+        ({"affinity": "precomputed_nearest_neighbors"}, pairwise_distances),
+        ({"affinity": "precomputed_nearest_neighbors"}, lambda X: kneighbors_graph(X, 15, mode="distance")),
+        (
+            {"affinity": "precomputed_nearest_neighbors"},
+            lambda X: kneighbors_graph(X, 15, mode="distance", include_self=True),
+        ),
+    ],
+)
+def test_affinity_is_that_of_scikit_learn(blobs, parameters, prepare):
+    X, y = prepare(blobs[0][:120]), blobs[1][:120]
+    ours = SpectralClustering(3, random_state=0, **parameters).fit(X)
+    theirs = cluster.SpectralClustering(3, random_state=0, **parameters).fit(X)
+    assert_allclose(dense(ours.affinity_matrix_), dense(theirs.affinity_matrix_))
+    assert adjusted_rand_score(y, ours.labels_) == 1
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {"affinity": "rbf"},
+        {"affinity": "rbf", "gamma": 3},
+        {"affinity": "nearest_neighbors"},
+        {"affinity": "nearest_neighbors", "n_neighbors": 270},
+        {"affinity": lambda X: 1 / (1 + pairwise_distances(X))},
+    ],
+)
+def test_embedding_is_that_of_scikit_learn(parameters):
+    X = np.random.default_rng(0).uniform(size=(400, 2)) * [5, 1]
+    ours = SpectralEmbedding(random_state=0, **parameters).fit_transform(X)
+    theirs = manifold.SpectralEmbedding(random_state=0, **parameters).fit_transform(X)
+    assert_allclose(ours, theirs, atol=0.01 * np.abs(theirs).max())
+
+
+@pytest.mark.parametrize("parameters", [{}, {"eigen_tol": 1e-8}, {"eigen_solver": "arpack"}])
+def test_learned_embedding_unrolls_a_strip(parameters):
+    X = np.random.default_rng(0).uniform(size=(3000, 2)) * [8, 1]
+    estimator = SpectralEmbedding(random_state=0, **parameters).fit(X)
+    for j, column in enumerate(estimator.embedding_.T):
+        assert abs(np.corrcoef(column, np.cos((j + 1) * np.pi * X[:, 0] / 8))[0, 1]) > 0.98
+    assert_array_equal(estimator.transform(X[:9]), estimator.embedding_[:9])
+
+
+@pytest.mark.parametrize("assign_labels", ["kmeans", "discretize", "cluster_qr"])
+@pytest.mark.parametrize("affinity", [None, "nearest_neighbors"])
+def test_assign_labels(moons, affinity, assign_labels):
+    labels = SpectralClustering(2, affinity=affinity, assign_labels=assign_labels, random_state=0).fit_predict(moons[0])
+    assert adjusted_rand_score(moons[1], labels) == 1
+
+
+@pytest.mark.parametrize(
+    ("parameters", "unused"),
+    [
+        ({"n_neighbors": 5}, "n_neighbors"),
+        ({"degree": 2}, "degree"),
+        ({"gamma": 1, "coef0": 2}, "coef0"),
+        ({"gamma": 1, "kernel_params": {"a": 1}}, "kernel_params"),
+        ({"gamma": 1, "scale": "standard"}, "scale"),
+        ({"gamma": 1, "method": "pic"}, "method"),
+        ({"affinity": "nearest_neighbors", "gamma": 2}, "gamma"),
+        ({"affinity": "nearest_neighbors", "n_anchors": 20}, "n_anchors"),
+        ({"assign_labels": "cluster_qr", "n_init": 3}, "n_init"),
+        ({"max_clusters": 5}, "max_clusters"),
+    ],
+)
+def test_unused_parameter_is_named(blobs, parameters, unused):
+    with pytest.warns(UserWarning, match=f"{unused}=.* has no effect"):
+        SpectralClustering(3, **parameters).fit(blobs[0])
+
+
+@pytest.mark.filterwarnings("error")
+def test_settings_reach_the_engine(blobs):
+    parameters = {"n_anchors": 40, "metric": "cosine", "scale": "minmax", "eigen_solver": "dsyevr", "n_jobs": 3}
+    settings = SpectralClustering(3, random_state=5, **parameters).fit(blobs[0]).report_["settings"]
+    expected = {"anchors": 40, "metric": "cosine", "scale": "minmax", "eigen": "dsyevr", "threads": 3, "seed": 5}
+    assert settings.items() >= expected.items()
+
+
+def test_verbose_prints_each_run_of_k_means(capsys):
+    X = np.random.default_rng(0).uniform(size=(500, 2))
+    SpectralClustering(4, random_state=0).fit(X)
+    assert capsys.readouterr().out == ""
+    SpectralClustering(4, random_state=0, n_init=3, affinity="nearest_neighbors", verbose=True).fit(X)
+    printed = capsys.readouterr().out
+    assert "(run 3)" in printed and "(run 4)" not in printed
+
+
+def test_random_state():
+    X = np.random.default_rng(0).uniform(size=(2000, 2))
+
+    def labels(random_state, n_jobs=None):
+        return SpectralClustering(random_state=random_state, n_jobs=n_jobs).fit_predict(X).tolist()
+
+    assert labels(1) == labels(1, n_jobs=1) == labels(1, n_jobs=-1) != labels(2)
+    np.random.seed(3)
+    assert labels(None) == labels(np.random.RandomState(3)) != labels(None)
+
+
+@pytest.mark.parametrize("method", ["njw", "lsc", "pic", "nystrom"])
+def test_method(blobs, method):
+    estimator = SpectralClustering(3, method=method, random_state=0).fit(blobs[0])
+    assert estimator.report_["settings"]["method"] == method
+    assert adjusted_rand_score(blobs[1], estimator.labels_) > 0.95
+
+
+@pytest.mark.parametrize("affinity", [None, "rbf"])
+def test_automatic_k(blobs, affinity):
+    estimator = SpectralClustering("auto", affinity=affinity, random_state=0).fit(blobs[0])
+    assert estimator.n_clusters_ == 3
+    assert_allclose(estimator.eigenvalues_[:3], 1, atol=1e-3)
+
+
+def test_rows_of_no_weight_do_not_shape_the_clusters(blobs):
+    X, y = blobs
+    labels = SpectralClustering(2, random_state=0).fit_predict(X, sample_weight=y > 0)
+    assert adjusted_rand_score(y[y > 0], labels[y > 0]) == 1
+    with pytest.raises(ValueError, match="row 4 .*weight"):
+        SpectralClustering(2).fit(X, sample_weight=np.where(np.arange(len(X)) == 4, -1, 1))

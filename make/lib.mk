@@ -4,7 +4,7 @@ LIB_FLAGS = $$(PKG_CONFIG_PATH=$(LIB_PREFIX)/lib/pkgconfig pkg-config --cflags -
 C_BUILD = $(CC) -std=c11 -O2 -Wall -Wextra -Werror -pedantic -pthread
 C_TESTS = $(patsubst cmd/libascfast/ctest/%.c,build/c/%,$(wildcard cmd/libascfast/ctest/*_test.c))
 
-.PHONY: lib test-c bench-c
+.PHONY: lib test-c
 
 # Reading TAGS runs the set-up, which installs OpenBLAS where it may.
 lib:
@@ -19,6 +19,3 @@ build/c/%: cmd/libascfast/ctest/%.c lib
 test-c: $(C_TESTS)
 	$(C_BUILD) cmd/libascfast/example/rings.c $(LIB_FLAGS) -lm -o build/c/rings
 	cd build/c && for program in rings $(notdir $(C_TESTS)); do echo $$program && ./$$program || exit; done
-
-bench-c: build/c/bench
-	build/c/bench

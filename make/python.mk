@@ -17,5 +17,7 @@ lint-python:
 test-python: lint-python lib build
 	cd python && PATH='$(CURDIR)/bin':"$$PATH" $(PYTHON_IN_TREE) -m pytest -q
 
-bench-python: lib build
-	$(PYTHON_IN_TREE) python/bench.py
+# BINDINGFLAGS narrows it, as in BINDINGFLAGS='fit predict --rows 50000'.
+bench-python: build/c/bench
+	go build -tags '$(TAGS)' -o build/c/ ./cmd/libascfast/internal/baseline
+	$(PYTHON_IN_TREE) python/bench.py $(BINDINGFLAGS)

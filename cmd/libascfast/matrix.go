@@ -87,7 +87,7 @@ func sparseSource(m *C.ascfast_matrix) (rows.Source, error) {
 	return rows.Sparse(matrix), nil
 }
 
-// csrOf returns a checked sparse matrix. Only values of the other float type are copied.
+// csrOf returns the sparse matrix, for the engine to check. Only values of the other float type are copied.
 func csrOf[T float32 | float64](m *C.ascfast_matrix) (*sparse.CSR[T], error) {
 	offsets := unsafe.Slice((*int64)(m.offsets), m.rows+1)
 	count := offsets[m.rows]
@@ -121,9 +121,6 @@ func withValues[T, From float32 | float64](matrix *sparse.CSR[T], values []From)
 		if unsafe.Sizeof(T(0)) == 4 && largest != 0 && (largest < 1e-30 || largest > math.MaxFloat32) {
 			return nil, badData(fmt.Errorf("sparse rows are held as float32, which values up to %g do not suit; rescale them", largest))
 		}
-	}
-	if err := matrix.Validate(); err != nil {
-		return nil, badData(err)
 	}
 	return matrix, nil
 }

@@ -101,9 +101,10 @@ def test_unused_parameter_is_named(blobs, parameters, unused):
 
 
 @pytest.mark.filterwarnings("error")
-def test_settings_reach_the_engine(blobs):
+def test_settings_reach_the_engine():
+    X = np.random.default_rng(0).normal(size=(300, 3))
     parameters = {"n_anchors": 40, "metric": "cosine", "scale": "minmax", "eigen_solver": "dsyevr", "n_jobs": 3}
-    settings = SpectralClustering(3, random_state=5, **parameters).fit(blobs[0]).report_["settings"]
+    settings = SpectralClustering(3, random_state=5, **parameters).fit(X).report_["settings"]
     expected = {"anchors": 40, "metric": "cosine", "scale": "minmax", "eigen": "dsyevr", "threads": 3, "seed": 5}
     assert settings.items() >= expected.items()
 

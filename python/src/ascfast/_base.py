@@ -132,9 +132,10 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         return X, weights
 
     def _checked(self, X: Any, **rules: Any) -> Any:
-        # The engine checks dense values as it reads them, which saves a pass, and names the place.
-        finite = sparse.issparse(X)
-        X = validate_data(self, X, accept_sparse="csr", ensure_all_finite=finite, **rules)
+        if isinstance(X, np.ma.MaskedArray) and np.ma.is_masked(X):
+            raise ValueError("X has masked values; remove their rows or fill them in")
+        # The engine checks the values as it reads them, which saves a pass, and names the place.
+        X = validate_data(self, X, accept_sparse="csr", ensure_all_finite=False, **rules)
         return X.astype(np.float64) if X.dtype == object else X
 
     def _neighbor_graph(self, X: Any, n_neighbors: int) -> Any:

@@ -53,7 +53,7 @@ check_python 'the Python package from git' "git+file://$work/ascfast.git#subdire
 # Go fetches the module's own address, which git is told to find here. A module cache of
 # our own keeps this copy out of the user's, and takes the dependencies from theirs.
 GOPROXY="file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)"
-export GOPROXY GOMODCACHE="$work/modules" GOPRIVATE="$module" GOBIN="$work/bin" GOFLAGS=-trimpath GONOSUMDB='*'
+export GOPROXY GOMODCACHE="$work/modules" GOPRIVATE="$module" GOBIN="$work/bin" GOFLAGS=-trimpath
 export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$work/ascfast.git.insteadOf" GIT_CONFIG_VALUE_0="https://$module"
 go install "$module/cmd/ascfast@main"
 check 'the Go command from git' bin/ascfast cluster rings.csv -k 2 --quiet

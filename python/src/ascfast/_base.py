@@ -116,7 +116,7 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         """Forget any earlier fit, and return the checked rows and weights."""
         self._validate_params()
         for name in ("_model", "report_", "affinity_matrix_", "embedding_", "labels_", "gamma_", "n_neighbors_"):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         X = self._checked(X, reset=True, ensure_min_samples=2)
         if sample_weight is None:
             return X, None

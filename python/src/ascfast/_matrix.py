@@ -41,7 +41,7 @@ class Matrix:
     def of(cls, data: Any, weights: Array | None = None) -> "Matrix":
         """Wrap a two-dimensional array of numbers, or a SciPy sparse matrix."""
         if weights is not None:
-            weights = np.require(weights, np.float64, "CA")
+            weights = _packed(weights, np.float64)
         if isinstance(data, np.ndarray):
             return cls((data.shape[0], data.shape[1]), _readable(data), weights=weights)
         if max(data.shape) > np.iinfo(np.int32).max:
@@ -50,8 +50,8 @@ class Matrix:
         if not data.has_canonical_format:
             data = data.copy()
             data.sum_duplicates()
-        values = np.require(data.data, np.float32 if data.dtype == np.float32 else np.float64, "CA")
-        offsets, indices = np.require(data.indptr, np.int64, "CA"), np.require(data.indices, np.int32, "CA")
+        values = _packed(data.data, np.float32 if data.dtype == np.float32 else np.float64)
+        offsets, indices = _packed(data.indptr, np.int64), _packed(data.indices, np.int32)
         return cls(data.shape, values, offsets, indices, weights)
 
     @property
@@ -64,6 +64,10 @@ class Matrix:
         if self.weights is not None:
             view.weights = self.weights.ctypes.data
         return ctypes.byref(view)
+
+
+def _packed(array: Array, dtype: type) -> Array:
+    return np.require(array, dtype, ["C", "A"])
 
 
 def _readable(array: Array) -> Array:

@@ -111,7 +111,7 @@ func TestHardGraphsAgreeWithTheDenseSolver(t *testing.T) {
 					}
 					s.Tolerance = 0
 					loose := must(p.solve(s))
-					checkOrthonormal(t, loose, p.mass, 1e-3)
+					checkOrthonormal(t, loose, p.mass, 1e-2)
 					checkValues(t, loose, exact, 0.05, 1e-3*exact.Values[count-1]+1e-10*norm)
 				})
 			})

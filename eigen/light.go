@@ -86,7 +86,7 @@ func (g *graph) relax(u linalg.Matrix[float64], i int, values, shares, sum []flo
 	}
 	for c, value := range values {
 		// A vector that lives on light nodes was solved well there, but for its faintest entries.
-		if v := u.Row(i)[c]; shares[c] > 0.1 && g.mass[i]*v*v > 1e-18 {
+		if v := u.Row(i)[c]; shares[c] > 0.01 && g.mass[i]*v*v > 1e-18 {
 			continue
 		}
 		if pivot := 1 - value*(g.mass[i]/diagonal); pivot > 0.2 {

@@ -34,12 +34,10 @@ func (g *graph) settleLightNodes(pairs *Pairs) {
 	// Each then comes after the nodes that it hangs on.
 	slices.SortStableFunc(light, func(a, b int) int { return cmp.Compare(g.mass[b], g.mass[a]) })
 	u, sum := pairs.matrix(), make([]float64, pairs.Count)
-	bounds := g.trustedBounds(u, limit)
-	// shares is how much of each vector's squared norm lies on light nodes.
-	shares := make([]float64, pairs.Count)
+	carried := g.carriedBy(light, u)
+	bounds := g.trustedBounds(u, limit, carried)
 	for _, i := range light {
 		for c, v := range u.Row(i) {
-			shares[c] += g.mass[i] * v * v
 			if math.Abs(v) > 10*bounds[c] {
 				u.Row(i)[c] = 0
 			}
@@ -47,23 +45,31 @@ func (g *graph) settleLightNodes(pairs *Pairs) {
 	}
 	for range settlingSweeps {
 		for _, i := range light {
-			g.relax(u, i, pairs.Values, shares, sum)
+			g.relax(u, i, pairs.Values, carried, sum)
 		}
 	}
 }
 
-// trustedBounds returns each vector's largest entry among those that a solver
-// must have got right: on nodes that are not light, or with a fair share of the norm.
-func (g *graph) trustedBounds(u linalg.Matrix[float64], limit float64) []float64 {
+// carriedBy reports, for each vector, whether a real part of its norm lies on the given nodes.
+func (g *graph) carriedBy(nodes []int, u linalg.Matrix[float64]) []bool {
+	shares, carried := make([]float64, u.Columns), make([]bool, u.Columns)
+	for _, i := range nodes {
+		for c, v := range u.Row(i) {
+			shares[c] += g.mass[i] * v * v
+			carried[c] = shares[c] > 1e-3
+		}
+	}
+	return carried
+}
+
+// trustedBounds returns each vector's largest entry among those that a solver must have
+// got right: on nodes that are not light, or with a share of a norm that light nodes carry.
+func (g *graph) trustedBounds(u linalg.Matrix[float64], limit float64, carried []bool) []float64 {
 	bounds := make([]float64, u.Columns)
 	for i, mass := range g.mass {
-		least := 0.0
-		if mass < limit {
-			least = 0.5 / math.Sqrt(mass) / math.Sqrt(float64(u.Rows))
-		}
 		for c, v := range u.Row(i) {
-			if size := math.Abs(v); size > least && size > bounds[c] {
-				bounds[c] = size
+			if mass >= limit || carried[c] && mass*v*v*float64(u.Rows) > 1e-3 {
+				bounds[c] = max(bounds[c], math.Abs(v))
 			}
 		}
 	}
@@ -71,7 +77,7 @@ func (g *graph) trustedBounds(u linalg.Matrix[float64], limit float64) []float64
 }
 
 // relax solves node i's row of the eigenvalue equation for its own entries.
-func (g *graph) relax(u linalg.Matrix[float64], i int, values, shares, sum []float64) {
+func (g *graph) relax(u linalg.Matrix[float64], i int, values []float64, carried []bool, sum []float64) {
 	columns, weights := g.w.Row(i)
 	diagonal := g.links[i] + g.ground[i]
 	if diagonal == 0 {
@@ -86,7 +92,7 @@ func (g *graph) relax(u linalg.Matrix[float64], i int, values, shares, sum []flo
 	}
 	for c, value := range values {
 		// A vector that lives on light nodes was solved well there, but for its faintest entries.
-		if v := u.Row(i)[c]; shares[c] > 0.01 && g.mass[i]*v*v > 1e-18 {
+		if v := u.Row(i)[c]; carried[c] && g.mass[i]*v*v > 1e-18 {
 			continue
 		}
 		if pivot := 1 - value*(g.mass[i]/diagonal); pivot > 0.2 {

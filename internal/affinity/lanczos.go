@@ -49,7 +49,7 @@ func lanczos(e linalg.Engine, a block, count int, seed uint64) (*eigen.Pairs, er
 		if err := k.extend(a); err != nil {
 			return nil, err
 		}
-		if work += float64(n) * float64(n*width); step < 3 || step < blocks && work < 8*math.Pow(float64(k.used), 3) {
+		if work += float64(n) * float64(n*width); step < 3 || step < blocks && work < 2*math.Pow(float64(k.used), 3) {
 			continue
 		}
 		work = 0

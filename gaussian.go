@@ -118,7 +118,7 @@ func (r *run) explainUnderflow(err error, noun string) error {
 
 // reportIsolated tells of points out of all others' reach. A few are outliers; more speak of the width.
 func (r *run) reportIsolated(isolated, all int, noun string) {
-	const format = "%d of %d %s have no affinity to any other at this sigma, and go with their nearest"
+	const format = "%d of %d %s have no affinity to any other at this sigma"
 	if 10*isolated > all {
 		r.warnf(format+"; try a larger one", isolated, all, noun)
 	} else if isolated > 0 {

@@ -13,11 +13,8 @@ import (
 	"github.com/ascfast/ascfast/sparse"
 )
 
-const (
-	// landmarkSteps is the number of Lloyd steps that place the landmarks of LSC.
-	landmarkSteps   = 5
-	rowsPerLandmark = 3
-)
+// landmarkSteps is the number of Lloyd steps that place the landmarks of LSC.
+const landmarkSteps = 5
 
 // learnLSC is landmark-based spectral clustering (Chen and Cai, 2011).
 func (r *run) learnLSC(t *training, ks []int) ([]*Result, error) {
@@ -38,6 +35,9 @@ func (r *run) learnLSC(t *training, ks []int) ([]*Result, error) {
 	// 2. The left singular vectors of Z·D^-1/2 are Z·u/√λ, where ZᵀZ·u = λ·D·u.
 	w, err := sparse.Gram(r.pool, z, t.Weights)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.checkLinks(w); err != nil {
 		return nil, err
 	}
 	groups, err := r.findGroups(t, set, mapper, w)
@@ -67,7 +67,11 @@ func (r *run) learnLSC(t *training, ks []int) ([]*Result, error) {
 func (r *run) selectLandmarks(t *training, k int) (*anchor.Set, *assign.Dense, error) {
 	n := t.points.Len()
 	if r.Anchors == 0 {
-		// Landmarks are linked only through the rows that they share, so each needs a few.
+		// Landmarks are linked only through the rows that they share. Random ones leave gaps, and need more.
+		rowsPerLandmark := 3
+		if r.RandomLandmarks {
+			rowsPerLandmark = 10
+		}
 		r.Anchors = min(r.anchorCount(n, k), max(n/rowsPerLandmark, 4*k))
 	}
 	if !r.RandomLandmarks {
@@ -127,6 +131,26 @@ func (r *run) landmarkWeights(set *anchor.Set, sigma float64) (*sparse.CSR[float
 			kernel.GaussianWeights(r.simd, z.Values[i*s:][:s], distance, sigma)
 		}
 	})
+}
+
+// checkLinks reports the landmarks that share no row with another.
+func (r *run) checkLinks(w *sparse.CSR[float64]) error {
+	isolated := 0
+	for i := range w.Rows {
+		if others, _ := w.Row(i); len(others) < 2 {
+			isolated++
+		}
+	}
+	switch {
+	case w.Rows == 1:
+	case r.Neighbors == 1:
+		r.warnf("with one neighbour no two landmarks share a row, so the clusters say little; give more")
+	case isolated == w.Rows:
+		return r.explainUnderflow(affinity.ErrUnderflow, "landmarks")
+	default:
+		r.reportIsolated(isolated, w.Rows, "landmarks")
+	}
+	return nil
 }
 
 // singularVectors returns u/√λ for the first k eigenvectors, scaled so that the rows have a mean square near 1.

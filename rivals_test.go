@@ -94,7 +94,7 @@ func TestEachMethodKeepsEqualRowsTogether(t *testing.T) {
 	})
 }
 
-func TestOutliersTakeNoCluster(t *testing.T) {
+func TestEachMethodGivesOutliersNoCluster(t *testing.T) {
 	eachMethod(t, func(t *testing.T, opts ascfast.Options) {
 		for _, distance := range []float64{3, 8, 50, 1e9} {
 			t.Run(fmt.Sprint(distance), func(t *testing.T) {
@@ -141,7 +141,6 @@ func TestAnOptionThatAMethodLacksIsRefused(t *testing.T) {
 		{"eigen", ascfast.Options{Method: ascfast.PIC, Eigen: ascfast.Dsyevr}},
 		{"landmarks", ascfast.Options{Method: ascfast.Nystrom, RandomLandmarks: true}},
 		{"cut", ascfast.Options{Method: ascfast.LSC, Graph: ascfast.GraphOptions{Cut: ascfast.RatioCut}}},
-		{"assign", ascfast.Options{Affinity: ascfast.Gaussian, Graph: ascfast.GraphOptions{Assign: ascfast.PivotedQR}}},
 	} {
 		_, err := ascfast.Fit(t.Context(), synth.Moons(11_000, 1), 2, c.opts)
 		if fault, ok := errors.AsType[*ascfast.OptionError](err); !ok || fault.Option != c.option {

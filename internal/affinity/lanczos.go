@@ -109,7 +109,7 @@ func (k *krylov) ritz(count int) (*eigen.Pairs, error) {
 	width := k.x.Columns
 	negated := linalg.Converted[float64](k.projected.RowRange(0, k.used).ColumnRange(0, k.used))
 	floats.Scale(-1, negated.Values)
-	values, vectors, err := k.Lowest(negated, width)
+	values, vectors, err := k.Fastest(k.used).Lowest(negated, width)
 	if err != nil {
 		return nil, err
 	}

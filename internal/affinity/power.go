@@ -92,7 +92,7 @@ func leftSingular(e linalg.Engine, dst, y block, k int) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	squares, vectors, err := e.Lowest(gram.RowRange(0, k).ColumnRange(0, k), k)
+	squares, vectors, err := e.Fastest(k).Lowest(gram.RowRange(0, k).ColumnRange(0, k), k)
 	if err != nil {
 		return nil, err
 	}

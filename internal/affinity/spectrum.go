@@ -29,7 +29,7 @@ func (m *Matrix) Top(count int) (*eigen.Pairs, error) {
 }
 
 func (m *Matrix) engine() linalg.Engine {
-	return linalg.Engine{Pool: m.solver.Pool, Backend: m.solver.Backend, SIMD: m.solver.SIMD}
+	return linalg.NewEngine(m.solver.Pool, m.solver.Backend, m.solver.SIMD)
 }
 
 func (m *Matrix) topSparse(count int) (*eigen.Pairs, error) {

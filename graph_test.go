@@ -371,3 +371,12 @@ func TestBadGraphOptions(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkFitGraph(b *testing.B) {
+	w := communities(200_000, 20, 16, 0.2).matrix(b)
+	for b.Loop() {
+		if _, err := ascfast.FitGraph(b.Context(), w, 20, ascfast.Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -106,6 +106,7 @@ func (g *Graph) moderate(pool *parallel.Pool) error {
 			g.w.Values[at] = max(weight/unit, leastWeight)
 		}
 	}
+	g.extent = extent{leastWeight, greatestWeight}
 	return nil
 }
 

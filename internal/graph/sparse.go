@@ -21,8 +21,12 @@ func FromSparse(pool *parallel.Pool, w *sparse.CSR[float64]) (*Graph, error) {
 		return nil, whole.fault
 	}
 	g.extent, g.Loops, g.Directed = whole.extent, whole.loops, whole.imbalance != 0
-	if g.looped = g.Loops > 0; g.Directed || whole.zeros > 0 {
-		err = g.clean(pool)
+	g.looped = g.Loops > 0
+	switch {
+	case g.Directed:
+		err = g.addReverse(pool)
+	case whole.zeros > 0:
+		err = g.tidy(pool)
 	}
 	return g, err
 }
@@ -79,43 +83,6 @@ func signedHash(i, j int64, weight float64) uint64 {
 func fold(x uint64) uint64 {
 	high, low := bits.Mul64(x^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
 	return high ^ low
-}
-
-// clean replaces the weights by a symmetric copy with no loops and no zeros.
-func (g *Graph) clean(pool *parallel.Pool) error {
-	directions := []*sparse.CSR[float64]{&g.w}
-	if g.Directed {
-		reversed, err := sparse.Transpose(pool, &g.w)
-		if err != nil {
-			return err
-		}
-		directions = append(directions, reversed)
-	}
-	cleaned, err := sparse.Assemble(pool, g.Nodes(), g.Nodes(), func(sum *sparse.RowSum, i int) {
-		for _, w := range directions {
-			columns, weights := w.Row(i)
-			for at, j := range columns {
-				weight := weights[at]
-				if g.Directed {
-					weight = half(weight)
-				}
-				if int(j) != i {
-					sum.Add(j, weight)
-				}
-			}
-		}
-	})
-	if err == nil {
-		g.w, g.borrowed, g.looped = *cleaned, false, false
-	}
-	return err
-}
-
-func (g *Graph) dropLoops(pool *parallel.Pool) error {
-	if !g.looped {
-		return nil
-	}
-	return g.clean(pool)
 }
 
 // splitSparse returns the subgraph of each group of nodes. No edge may leave a group.

@@ -50,6 +50,13 @@ type spectrum struct {
 	top float64
 }
 
+// A graph of up to smallGraph entries is solved closely, which takes
+// milliseconds and keeps the seed from moving the nodes on a border.
+const (
+	smallGraph     = 1 << 16
+	smallTolerance = 1e-3
+)
+
 // solve returns count pairs, with τ as the given share of the mean degree.
 func (p *piece) solve(solver eigen.Solver, ratio bool, share float64, count int) (*spectrum, error) {
 	s := &spectrum{piece: p, mass: make([]float64, p.Nodes()), tau: share * p.meanDegree}
@@ -57,6 +64,9 @@ func (p *piece) solve(solver eigen.Solver, ratio bool, share float64, count int)
 		if s.mass[i] = degree + s.tau; ratio || s.mass[i] == 0 {
 			s.mass[i] = p.meanDegree
 		}
+	}
+	if !p.dense() && len(p.w.Values) <= smallGraph {
+		solver.Tolerance = cmp.Or(solver.Tolerance, smallTolerance)
 	}
 	var err error
 	switch {

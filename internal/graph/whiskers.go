@@ -7,7 +7,6 @@ import (
 
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
-	"github.com/ascfast/ascfast/sparse"
 )
 
 // whiskerShare: a whisker is a branch that is small enough to be a fragment, or has under one node in this many.
@@ -22,18 +21,11 @@ func (p *piece) shaved(pool *parallel.Pool) (*piece, error) {
 	if err != nil || roots == nil {
 		return p, err
 	}
-	w, err := sparse.Assemble(pool, p.Nodes(), p.Nodes(), func(sum *sparse.RowSum, i int) {
-		neighbors, weights := p.row(i)
-		for at, j := range neighbors {
-			if int(j) != i && int(roots[i]) == i && roots[j] == j {
-				sum.Add(j, weights[at])
-			}
-		}
-	})
-	if err != nil {
+	g := *p.Graph
+	if err := g.keepEdges(pool, func(i, j int32) bool { return roots[i] == i && roots[j] == j }); err != nil {
 		return nil, err
 	}
-	core, err := newPiece(pool, &Graph{w: *w, Counts: p.Counts})
+	core, err := newPiece(pool, &g)
 	if err == nil {
 		core.roots = roots
 	}

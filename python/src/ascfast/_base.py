@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from functools import cache
 from inspect import signature
 from numbers import Integral, Real
 from typing import Any, ClassVar
@@ -72,13 +73,8 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
     def _warn_unused(self, unused: set[str], reason: str) -> None:
         for name in sorted(unused):
             value = getattr(self, name)
-            if value != self._default(name):
+            if value != _defaults(self.__class__)[name]:
                 warnings.warn(f"{name}={value!r} has no effect with {reason}.", stacklevel=4)
-
-    def _default(self, name: str) -> object:
-        """Return the default of a parameter in this package, whatever a subclass has made of it."""
-        ours = next(cls for cls in type(self).__mro__ if cls.__module__.startswith(f"{__package__}."))
-        return signature(ours).parameters[name].default
 
     def _unused_by_affinity(self) -> set[str]:
         affinity = self._affinity()
@@ -96,6 +92,9 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         if self.n_jobs == 0:
             raise ValueError("n_jobs=0 has no meaning; use None or -1 for all cores")
         return self.n_jobs if self.n_jobs > 0 else max(int(cpu_count()) + 1 + self.n_jobs, 1)
+
+    def _runtime(self) -> Options:
+        return Options({"threads": self._threads()})
 
     def _options(self) -> Options:
         seed = self.random_state
@@ -143,7 +142,7 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         n = X.shape[0]
         if n_neighbors > n:
             raise ValueError(f"Expected n_neighbors <= n_samples, but n_neighbors = {n_neighbors}, n_samples = {n}")
-        options = Options({"threads": self._threads()})
+        options = self._runtime()
         precomputed = self.affinity in PRECOMPUTED
         if not precomputed:
             options.values.update(metric=self.metric, scale=self.scale)
@@ -174,15 +173,26 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
             raise ValueError("this fit has no model for new rows; use the learned affinity and the default method")
         return self._model
 
-    def _new_rows(self, X: Any) -> tuple[_model.Model, Matrix, Options]:
+    def _new_rows(self, X: Any) -> tuple[_model.Model, Any]:
         model = self._fitted_model()
         # scikit-learn's checks take far longer than a small prediction, and a plain array needs few of them.
         plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f" and X.shape[1] == self.n_features_in_
         if not (plain and len(X)) or hasattr(self, "feature_names_in_"):
             X = self._checked(X, reset=False)
-        return model, Matrix.of(X), Options({"threads": self._threads()})
+        return model, X
+
+    def _transform(self, X: Any) -> Array:
+        model, X = self._new_rows(X)
+        return _model.transform(model, Matrix.of(X), self._runtime())
 
 
 def _stores_diagonal(matrix: Any) -> bool:
     entries = matrix.tocoo()
     return bool(np.any(entries.row == entries.col))
+
+
+@cache
+def _defaults(estimator: type) -> dict[str, object]:
+    """Return the defaults of this package's class, whatever a subclass has made of them."""
+    ours = next(cls for cls in estimator.__mro__ if cls.__module__.startswith(f"{__package__}."))
+    return {name: parameter.default for name, parameter in signature(ours).parameters.items()}

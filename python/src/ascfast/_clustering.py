@@ -147,11 +147,14 @@ class SpectralClustering(ClusterMixin, Spectral):
     @available_if(Spectral._has_anchors)
     def predict(self, X: Any) -> Array:
         """Return the cluster of each row. The rows of the fit get `labels_`."""
-        return _model.predict(*self._new_rows(X))
+        model, X = self._new_rows(X)
+        if X.shape[0] == 1 and isinstance(X, np.ndarray):
+            return _model.predict_row(model, X)
+        return _model.predict(model, Matrix.of(X), self._runtime())
 
     def transform(self, X: Any) -> Array:
         """Return the spectral embedding of each row, as float32."""
-        return _model.transform(*self._new_rows(X))
+        return self._transform(X)
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
         """Fit, and return the embedding of the same rows. It works under every affinity."""

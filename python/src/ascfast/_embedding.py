@@ -95,7 +95,7 @@ class SpectralEmbedding(Spectral):
 
     def transform(self, X: Any) -> Array:
         """Place new rows in the embedding."""
-        return self._without_constant(_model.transform(*self._new_rows(X)))
+        return self._without_constant(self._transform(X))
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
         """Fit, and return `embedding_`."""

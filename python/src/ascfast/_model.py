@@ -68,12 +68,14 @@ os.register_at_fork(before=_encode_all)
 
 @forksafe
 def predict(model: Model, rows: Matrix, options: Options) -> Array:
-    if rows.shape[0] == 1 and rows.offsets is None:
-        label = ctypes.c_int32()
-        row = rows.values.astype(np.float64, copy=False).tobytes()
-        call("predict_row", model.handle, row, ctypes.c_int64(rows.shape[1]), ctypes.byref(label))
-        return np.array([label.value], np.int32)
     return _apply("predict", model, rows, options, np.empty(rows.shape[0], np.int32))
+
+
+@forksafe
+def predict_row(model: Model, row: Array) -> Array:
+    label = (ctypes.c_int32 * 1)()
+    call("predict_row", model.handle, row.astype(np.float64).tobytes(), ctypes.c_int64(row.size), label)
+    return np.frombuffer(label, np.int32)
 
 
 @forksafe

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/frame"
 	"github.com/ascfast/ascfast/internal/sparserows"
 	"github.com/ascfast/ascfast/rows"
@@ -59,7 +58,13 @@ func (r *run) learnSparse(drawn *sparserows.Sample, ks []int) ([]*Result, *train
 		return nil, nil, err
 	}
 	results, err := r.cutAnchorsAsGraph(linksOf(p, anchors.Counts), anchors.Counts, mapper, ks)
-	t := &training{Sample: drawn.Sample, label: func(m *Model) []int32 { return r.labelByAnchor(m.table, p, anchors.Of) }}
+	t := &training{Sample: drawn.Sample, label: func(m *Model) []int32 { return r.labelByAnchor(m, p, anchors.Of) }}
+	for _, result := range results {
+		// A cluster with fewer anchors than a row has votes can lose them all. Then only the nearest votes.
+		if won := slices.Compact(slices.Sorted(slices.Values(t.label(result.Model)))); len(won) < result.Model.K() {
+			result.Model.mapper = mapper.Nearest()
+		}
+	}
 	return results, t, err
 }
 
@@ -140,11 +145,12 @@ func linksOf(p *sparse.CSR[float32], counts []float64) *sparse.CSR[float64] {
 }
 
 // labelByAnchor labels rows that equal anchors, from the anchors' rows of P.
-func (r *run) labelByAnchor(table *assign.Table, p *sparse.CSR[float32], anchorOf []int32) []int32 {
-	labels, sums := make([]int32, len(anchorOf)), make([]float32, table.K())
+func (r *run) labelByAnchor(model *Model, p *sparse.CSR[float32], anchorOf []int32) []int32 {
+	labels, sums := make([]int32, len(anchorOf)), make([]float32, model.K())
+	votes := model.mapper.(*sparserows.Mapper).Neighbors()
 	for i, anchor := range anchorOf {
 		anchors, weights := p.Row(int(anchor))
-		labels[i] = table.Label(r.simd, sums, anchors, weights)
+		labels[i] = model.table.Label(r.simd, sums, anchors[:min(votes, len(anchors))], weights)
 	}
 	return labels
 }

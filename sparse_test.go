@@ -133,6 +133,14 @@ func TestSparseAutomaticAndSeveralK(t *testing.T) {
 	}
 }
 
+func TestSparseClustersSmallerThanAVote(t *testing.T) {
+	for _, k := range []int{25, 39} {
+		if result := mustFit(t, documents(40, 2, 2).source(), k, ascfast.Options{Scale: ascfast.TFIDF, Neighbors: 15}); result.K != k {
+			t.Errorf("%d clusters for %d", result.K, k)
+		}
+	}
+}
+
 func TestSparseModelsReproduceTheFit(t *testing.T) {
 	c, unseen := documents(900, 3, 3), documents(90, 3, 4)
 	for _, opts := range []ascfast.Options{asText, {Scale: ascfast.Standard}, {Scale: ascfast.TFIDF, Anchors: 300}} {

@@ -143,7 +143,8 @@ const faintShare = 1e-8
 func (s *spectrum) mendFaint() {
 	var faint []int
 	for node, mass := range s.mass {
-		if mass < faintShare*s.meanDegree {
+		// A node that carries an eigenvector of its own was solved well.
+		if own := s.vectorsAt(node); mass < faintShare*s.meanDegree && mass*dot(own, own) < 0.01 {
 			faint = append(faint, node)
 		}
 	}

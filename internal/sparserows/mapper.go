@@ -30,6 +30,12 @@ func NewMapper(pool *parallel.Pool, f *Frame, anchors *sparse.CSR[float32], coun
 	return &Mapper{f, anchors, index, count}, err
 }
 
+// Nearest returns the mapper to the nearest anchor alone.
+func (m *Mapper) Nearest() *Mapper { return &Mapper{m.frame, m.anchors, m.index, 1} }
+
+// Neighbors returns the most anchors in a mix.
+func (m *Mapper) Neighbors() int { return m.count }
+
 // Kind returns [Kind].
 func (m *Mapper) Kind() string { return Kind }
 

@@ -24,7 +24,7 @@ func (r *run) learnLSC(t *training, ks []int) ([]*Result, error) {
 		return nil, err
 	}
 	r.begin(StageGraph, 0)
-	if mapper.Sigma, err = r.width(t, func() (float64, error) { return r.meanDistance(t), nil }); err != nil {
+	if mapper.Sigma, err = r.width(t, func() (float64, error) { return r.medianDistance(t), nil }); err != nil {
 		return nil, err
 	}
 	z, err := r.landmarkWeights(set, mapper.Sigma)
@@ -70,7 +70,7 @@ func (r *run) selectLandmarks(t *training, k int) (*anchor.Set, *assign.Dense, e
 		// Landmarks are linked only through the rows that they share. Random ones leave gaps, and need more.
 		rowsPerLandmark := 3
 		if r.RandomLandmarks {
-			rowsPerLandmark = 10
+			rowsPerLandmark = 5
 		}
 		r.Anchors = min(r.anchorCount(n, k), max(n/rowsPerLandmark, 4*k))
 	}
@@ -107,18 +107,21 @@ func (r *run) indexLandmarks(points, landmarks kernel.Points, s int) (*anchor.Se
 	return &anchor.Set{Index: index, Near: near}, err
 }
 
-// meanDistance estimates the mean distance between two rows. So wide a σ
-// keeps an outlier that has a landmark to itself tied to the others.
-func (r *run) meanDistance(t *training) float64 {
+// medianDistance estimates the median distance between two different rows. So
+// wide a σ keeps an outlier that has a landmark to itself tied to the others.
+func (r *run) medianDistance(t *training) float64 {
 	const probes = 64
-	points, _ := t.thinned(probes, r.Seed)
-	var sum float64
+	points := t.points.Pick(affinity.Draw(t.points, t.Weights, probes, r.Seed))
+	var squares []float32
 	for i := range points.Len() {
 		for j := range i {
-			sum += math.Sqrt(float64(r.simd.SquaredDistance(points.At(i), points.At(j))))
+			squares = append(squares, r.simd.SquaredDistance(points.At(i), points.At(j)))
 		}
 	}
-	return cmp.Or(2*sum/float64(max(points.Len()*(points.Len()-1), 1)), 1)
+	if squares == nil {
+		return 1
+	}
+	return math.Sqrt(float64(kernel.Select(squares, len(squares)/2)))
 }
 
 func (r *run) landmarkWeights(set *anchor.Set, sigma float64) (*sparse.CSR[float32], error) {

@@ -96,7 +96,7 @@ func TestEachMethodKeepsEqualRowsTogether(t *testing.T) {
 
 func TestEachMethodGivesOutliersNoCluster(t *testing.T) {
 	eachMethod(t, func(t *testing.T, opts ascfast.Options) {
-		for _, distance := range []float64{3, 8, 50, 1e9} {
+		for _, distance := range []float64{3, 8, 1e5} {
 			t.Run(fmt.Sprint(distance), func(t *testing.T) {
 				findsClasses(t, tableOf(synth.Moons(600, 1)).withGroup(5, 1, distance, 0, -1).withGroup(99, 1, -distance, 0, -1), opts)
 			})

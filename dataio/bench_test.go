@@ -1,6 +1,7 @@
 package dataio
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -69,7 +70,7 @@ func BenchmarkWriteLabels(b *testing.B) {
 				out := must(Create(filepath.Join(b.TempDir(), name)))
 				w := must(NewLabelWriter(out, Blank(n), WriteOptions{}))
 				err := parallel.New(b.Context(), 0).Try(n/block, func(_, task int) error { return w.Store(0).Put(task*block, labels) })
-				check(b, errorOf(err, w.Finish(b.Context())))
+				check(b, cmp.Or(err, w.Finish(b.Context())))
 				out.Close()
 			}
 		})

@@ -1,6 +1,7 @@
 package dataio
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ func (l *loader) mapInput(in *input) (store.Region, int64, error) {
 		return store.Region{}, 0, err
 	}
 	if in.file != nil {
-		l.current().mapped, in.closers = in.info, nil // The store takes the file over.
+		l.current().mapped, in.closers = true, nil // The store takes the file over.
 		l.done += size
 	}
 	data, err := l.store.Map(file, size)
@@ -159,7 +160,7 @@ func (l *loader) cellsOf(a *array.Array, j int, emit func(*column.Texts) error) 
 			}
 			cells.Ends = append(cells.Ends, uint32(len(cells.Bytes)))
 		}
-		if err := errorOf(l.pool.Err(), emit(&cells)); err != nil {
+		if err := cmp.Or(l.pool.Err(), emit(&cells)); err != nil {
 			return err
 		}
 	}

@@ -1,9 +1,11 @@
 package dataio
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ascfast/ascfast/dataio/internal/array"
 	"github.com/ascfast/ascfast/dataio/internal/column"
@@ -63,7 +65,7 @@ func (f *columnFile) rowCount() int { return f.starts[len(f.starts)-1] }
 
 func (f *columnFile) isIndex(p *plan, j int) (bool, error) {
 	field := f.Fields()[j]
-	if field.Index || field.Length > 0 {
+	if field.Index || field.Length > 0 || field.Type.Kind == 'f' && !strings.EqualFold(field.Name, "id") {
 		return field.Index, nil
 	}
 	return f.loader.isIndex(p, j, field.Type.Size == 0, func() (cells []string) {
@@ -117,7 +119,7 @@ func (f *columnFile) texts(j int, emit func(*column.Texts) error) error {
 			if count -= texts.Len(); texts.Len() == 0 {
 				return nil
 			}
-			return errorOf(f.pool.Err(), emit(texts))
+			return cmp.Or(f.pool.Err(), emit(texts))
 		})
 		if err == nil && count != 0 {
 			err = errRowCount
@@ -131,7 +133,7 @@ func (f *columnFile) texts(j int, emit func(*column.Texts) error) error {
 
 func (f *columnFile) inColumn(group, j int, err error) error {
 	if err == nil || f.plan == nil || f.pool.Err() != nil {
-		return errorOf(f.pool.Err(), err)
+		return cmp.Or(f.pool.Err(), err)
 	}
 	if place, ok := err.(*rows.Error); ok {
 		return &Error{Row: f.starts[group] + place.Row + 1, Column: f.plan.show(j), Err: place.Err}
@@ -186,7 +188,7 @@ func (f *columnFile) numbers(fields []int, size int64) (*array.Array, error) {
 				return errRowCount
 			}
 			at += count
-			return errorOf(pool.Err(), data.Put(convert(values, from, t, &scratches[worker]), int64(at-count)*int64(t.Size)))
+			return cmp.Or(pool.Err(), data.Put(convert(values, from, t, &scratches[worker]), int64(at-count)*int64(t.Size)))
 		})
 		if err == nil && left > 0 {
 			err = errRowCount

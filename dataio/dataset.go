@@ -48,8 +48,9 @@ type origin struct {
 	path  string
 	first int
 	plan  *plan
-	// mapped is set for a file that is still read after it was opened.
-	mapped fs.FileInfo
+	// opened is the state of a regular file, for as long as it may still be read.
+	opened fs.FileInfo
+	mapped bool
 }
 
 // Blank returns a data set of rows without features or ids, for writing results that have no input file.
@@ -133,16 +134,23 @@ func (d *Dataset) id(row int) string {
 	return quote(ids.At(0))
 }
 
-// verify checks that no file which is read in place was rewritten.
+// verify checks that no file which is still in use was rewritten.
 func (d *Dataset) verify() error {
 	for _, from := range d.files {
-		if from.mapped == nil {
-			continue
+		if err := from.verify(); err != nil {
+			return err
 		}
-		now, err := os.Stat(from.path)
-		if err == nil && os.SameFile(now, from.mapped) && (now.Size() != from.mapped.Size() || !now.ModTime().Equal(from.mapped.ModTime())) {
-			return &Error{Path: from.path, Err: ErrChanged}
-		}
+	}
+	return nil
+}
+
+func (o origin) verify() error {
+	if o.opened == nil {
+		return nil
+	}
+	now, err := os.Stat(o.path)
+	if err == nil && os.SameFile(now, o.opened) && (now.Size() != o.opened.Size() || !now.ModTime().Equal(o.opened.ModTime())) {
+		return &Error{Path: o.path, Err: ErrChanged}
 	}
 	return nil
 }

@@ -168,3 +168,11 @@ func TestReadLabels(t *testing.T) {
 		}
 	}
 }
+
+func TestTextThatShrinksIsAnError(t *testing.T) {
+	path := save(t, "x.csv", strings.Repeat("1,2\n", 500_000))
+	_, err := Open(t.Context(), []string{path}, Options{Progress: func(_, _ int64) { check(t, os.Truncate(path, 400_000)) }})
+	if !errors.Is(err, ErrChanged) {
+		t.Error(err)
+	}
+}

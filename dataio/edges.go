@@ -2,6 +2,7 @@ package dataio
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -121,7 +122,7 @@ func (t *edgeTable) parse(c *edgeChunk, data []byte) {
 	c.names.Reset()
 	for s := text.NewScanner(data, t.Dialect); c.err == nil && s.Record(); {
 		if err := t.parseEdge(s, c); err != nil || s.Err != nil {
-			c.err = &Error{Line: s.Line() + 1, Err: errorOf(s.Err, err)}
+			c.err = &Error{Line: s.Line() + 1, Err: cmp.Or(s.Err, err)}
 		}
 	}
 }

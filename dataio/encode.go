@@ -2,6 +2,7 @@ package dataio
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -134,7 +135,7 @@ func (e *textEncoder) Write(batch *column.Batch) error {
 	err := e.pool.Blocks(batch.Rows, size, func(_, lo, hi int) {
 		e.pieces[lo/size] = e.appendRows(e.pieces[lo/size][:0], batch, lo, hi)
 	})
-	return errorOf(err, writeAfter(e.out, &e.header, e.pieces[:count]...))
+	return cmp.Or(err, writeAfter(e.out, &e.header, e.pieces[:count]...))
 }
 
 func (e *textEncoder) appendRows(dst []byte, batch *column.Batch, lo, hi int) []byte {

@@ -26,9 +26,8 @@ const maxWindow = 128 << 20
 type input struct {
 	format string
 	stream *bufio.Reader
-	// file and info are set where the file itself can be read at random.
+	// file is set where the file itself can be read at random.
 	file    *os.File
-	info    fs.FileInfo
 	closers []func()
 }
 
@@ -108,7 +107,7 @@ func (l *loader) openInput(path string, in *input) (err error) {
 		}
 		raw, in.closers = file, append(in.closers, func() { file.Close() })
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			in.file, in.info = file, info
+			in.file, l.current().opened = file, info
 		}
 	} else if raw == nil {
 		return optionErrorf("there is no standard input to read")
@@ -166,7 +165,7 @@ func (in *input) decompress() error {
 	default:
 		return nil
 	}
-	in.stream, in.file, in.info = bufio.NewReaderSize(plain, 512), nil, nil
+	in.stream, in.file = bufio.NewReaderSize(plain, 512), nil
 	return nil
 }
 
@@ -218,7 +217,7 @@ func (m *meter) Read(data []byte) (int, error) {
 // seekable returns the input as a file, which for a stream is a temporary copy.
 func (l *loader) seekable(in *input) (*os.File, int64, error) {
 	if in.file != nil {
-		return in.file, in.info.Size(), nil
+		return in.file, l.current().opened.Size(), nil
 	}
 	return l.store.Drain(in.stream)
 }

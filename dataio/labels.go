@@ -1,6 +1,7 @@
 package dataio
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -41,7 +42,7 @@ func NewLabelWriter(out *File, data *Dataset, options WriteOptions) (*LabelWrite
 		header := npyHeader(schema, data.inputRows)
 		w.inPlace = store.NewCombiner(draftAt{out}, int64(len(header))+size)
 		w.labels = []*Labels{{data, w.inPlace, int64(len(header))}}
-		return w, errorOf(out.fail(preallocate(out.file, int64(len(header))+size)), w.inPlace.Put(header, 0))
+		return w, cmp.Or(out.fail(preallocate(out.file, int64(len(header))+size)), w.inPlace.Put(header, 0))
 	}
 	spool := store.New(0)
 	out.mu.Lock()
@@ -113,7 +114,7 @@ func (w *LabelWriter) PutExtra(column, first int, values []float32) error {
 // Finish writes the table. The output is then ready to be committed.
 func (w *LabelWriter) Finish(ctx context.Context) error {
 	data := w.table.data
-	if err := errorOf(ctx.Err(), data.verify()); err != nil {
+	if err := cmp.Or(ctx.Err(), data.verify()); err != nil {
 		return err
 	}
 	if w.inPlace != nil {
@@ -125,7 +126,7 @@ func (w *LabelWriter) Finish(ctx context.Context) error {
 	)
 	for first, size := 0, w.table.batchRows(); first < data.Rows(); first += size {
 		count := min(size, data.Rows()-first)
-		err := errorOf(ctx.Err(), ints.read(len(w.labels), count, func(j int, dst []int32) error { return w.labels[j].Get(first, dst) }),
+		err := cmp.Or(ctx.Err(), ints.read(len(w.labels), count, func(j int, dst []int32) error { return w.labels[j].Get(first, dst) }),
 			floats.read(len(w.extra), count, func(j int, dst []float32) error { return w.extra[j].Copy(store.Bytes(dst), 4*int64(first)) }))
 		if err == nil {
 			err = w.table.write(count, ints.rows, floats.rows)

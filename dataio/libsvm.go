@@ -2,6 +2,7 @@ package dataio
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -54,7 +55,7 @@ func (l *loader) readLIBSVM(reader *text.Reader) error {
 		return l.addClasses(&c.classes)
 	})
 	if err != nil || a.Rows == 0 {
-		return errorOf(err, ErrEmpty)
+		return cmp.Or(err, ErrEmpty)
 	}
 	if unknown > 0 {
 		l.Notes = append(l.Notes, fmt.Sprintf("%d entries are ignored, since the model has no columns past index %d", unknown, l.options.Width-1))

@@ -3,6 +3,7 @@ package dataio
 import (
 	"archive/zip"
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -72,7 +73,7 @@ func readSciPy[T sparse.Float](z archive) (*sparse.CSR[T], error) {
 	}
 	var shape []int64
 	if err := readMember(z, "shape", &shape); err != nil || len(shape) != 2 {
-		return nil, errorOf(err, errors.New("the sparse array does not have rows and columns; reshape it"))
+		return nil, cmp.Or(err, errors.New("the sparse array does not have rows and columns; reshape it"))
 	}
 	var (
 		a      sparse.CSR[T]
@@ -179,7 +180,7 @@ func readMember[T store.Number](z archive, name string, dst *[]T) error {
 				data = room
 			}
 			if _, err := io.ReadFull(r, data); err != nil || z.pool.Err() != nil {
-				return errorOf(z.pool.Err(), err)
+				return cmp.Or(z.pool.Err(), err)
 			}
 			if room != nil {
 				if array.Decode(piece, room, from); !survived(piece, room, from) {

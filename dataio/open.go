@@ -1,6 +1,7 @@
 package dataio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -108,6 +109,9 @@ func (l *loader) readFile(path string, read func(*loader, *input) error) error {
 	err := l.openInput(path, &in)
 	if err == nil {
 		err = read(l, &in)
+	}
+	if from := l.current(); !from.mapped {
+		err, from.opened = cmp.Or(from.verify(), err), nil
 	}
 	return inFile(displayName(path), err)
 }

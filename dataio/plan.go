@@ -1,6 +1,7 @@
 package dataio
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -123,7 +124,7 @@ func (l *loader) plan(s schema) (*plan, error) {
 			p.roles[j] = blank
 		}
 	}
-	if err := errorOf(l.assignFlags(p), l.findIndex(p, s)); err != nil {
+	if err := cmp.Or(l.assignFlags(p), l.findIndex(p, s)); err != nil {
 		return nil, err
 	}
 	if err := l.pickFeatures(p); err != nil {
@@ -144,16 +145,6 @@ func tooWide(columns int) error {
 
 var errMixed = errors.New("the files mix dense and sparse formats; convert them to one")
 
-// errorOf returns the first error that is not nil.
-func errorOf(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (l *loader) assignFlags(p *plan) error {
 	var errs [3]error
 	for _, name := range l.options.DropColumns {
@@ -170,7 +161,7 @@ func (l *loader) assignFlags(p *plan) error {
 	}
 	p.label, errs[1] = p.assign("label-column", classes, label)
 	p.weight, errs[2] = p.assign("weight-column", l.options.WeightColumn, weight)
-	return errorOf(errs[:]...)
+	return cmp.Or(errs[:]...)
 }
 
 // findIndex takes the first index column for the ids, and leaves out any others.

@@ -1,6 +1,7 @@
 package dataio
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -131,7 +132,7 @@ func (t *table) parse(c *tableChunk, data []byte) {
 		c.rows++
 		c.values = slices.Grow(c.values, width)[:c.rows*width]
 		if j, err := t.parseRow(s, c, c.values[len(c.values)-width:]); err != nil || s.Err != nil {
-			c.err = &Error{Row: c.rows, Line: s.Line() + 1, Err: errorOf(s.Err, err)}
+			c.err = &Error{Row: c.rows, Line: s.Line() + 1, Err: cmp.Or(s.Err, err)}
 			if j >= 0 {
 				c.err.Column = t.show(j)
 			}
@@ -262,7 +263,7 @@ func (l *loader) addChunk(c *tableChunk, width int) (err error) {
 	if err == nil && c.classes.Len() > 0 {
 		err = l.addClasses(&c.classes)
 	}
-	return errorOf(err, keep(l, &l.weights, c.weights, 1))
+	return cmp.Or(err, keep(l, &l.weights, c.weights, 1))
 }
 
 // keep stores a copy of some rows at the bottom of a stack.

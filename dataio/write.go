@@ -1,6 +1,7 @@
 package dataio
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -91,7 +92,7 @@ func (w *tableWriter) finish() error {
 	if w.taken != w.data.Rows() {
 		return fmt.Errorf("only %d of the %d announced rows are written", w.taken, w.data.Rows())
 	}
-	return errorOf(w.data.verify(), w.encoder.Close())
+	return cmp.Or(w.data.verify(), w.encoder.Close())
 }
 
 // MatrixWriter writes rows of floats as they come.

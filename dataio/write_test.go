@@ -1,6 +1,7 @@
 package dataio
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"os"
@@ -78,7 +79,7 @@ func TestLabelsInAnyOrderAndFormat(t *testing.T) {
 			return w.Store(0).Put(first, want[first:min(n, first+block)])
 		}))
 		got := make([]int32, n)
-		check(t, errorOf(w.Store(0).Get(0, got), w.Finish(t.Context()), out.Commit()))
+		check(t, cmp.Or(w.Store(0).Get(0, got), w.Finish(t.Context()), out.Commit()))
 		if !slices.Equal(got, want) || !slices.Equal(converted[int32](valuesOf(t, open(t, Options{}, path).Source)), want) {
 			t.Errorf("%s: wrong labels", name)
 		}
@@ -89,14 +90,14 @@ func TestExtraColumnsAndMatricesStayAligned(t *testing.T) {
 	data := open(t, Options{Missing: "drop"}, save(t, "x.csv", "id,x\na,NA\nb,1\nc,NA\nd,2\ne,NA\n"))
 	var labels, matrix strings.Builder
 	w := must(NewLabelWriter(Stream(&labels), data, WriteOptions{Columns: []string{"k2", "k30"}, Extra: []string{"confidence"}}))
-	check(t, errorOf(w.Store(0).Put(0, []int32{0, 1}), w.Store(1).Put(0, []int32{29, 3}), w.PutExtra(0, 0, []float32{0.1, 1}), w.Finish(t.Context())))
+	check(t, cmp.Or(w.Store(0).Put(0, []int32{0, 1}), w.Store(1).Put(0, []int32{29, 3}), w.PutExtra(0, 0, []float32{0.1, 1}), w.Finish(t.Context())))
 	if want := "id,k2,k30,confidence\na,-1,-1,NaN\nb,0,29,0.1\nc,-1,-1,NaN\nd,1,3,1\ne,-1,-1,NaN\n"; labels.String() != want {
 		t.Error(labels.String())
 	}
 	m := must(NewMatrixWriter(Stream(&matrix), 2, data, WriteOptions{Columns: []string{"u"}, Extra: []string{"class"}}))
 	check(t, m.Append([]float32{0.5}, []int32{7}))
 	wantError(t, m.Finish(), "only 1 of the 2")
-	check(t, errorOf(m.Append([]float32{-2}, []int32{8}), m.Finish()))
+	check(t, cmp.Or(m.Append([]float32{-2}, []int32{8}), m.Finish()))
 	if want := "id,u,class\na,NaN,-1\nb,0.5,7\nc,NaN,-1\nd,-2,8\ne,NaN,-1\n"; matrix.String() != want {
 		t.Error(matrix.String())
 	}
@@ -106,7 +107,7 @@ func TestMatricesAsNPY(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "m.npy")
 	out := must(Create(path))
 	m := must(NewMatrixWriter(out, 2, nil, WriteOptions{Columns: []string{"x", "y", "z"}}))
-	check(t, errorOf(m.Append([]float32{1, 2, 3, 4, 5, 6}, nil), m.Finish(), out.Commit()))
+	check(t, cmp.Or(m.Append([]float32{1, 2, 3, 4, 5, 6}, nil), m.Finish(), out.Commit()))
 	var grid strings.Builder
 	check(t, WriteGrid(&grid, []uint8{1, 2, 3, 4, 5, 6}, 3))
 	for _, path := range []string{path, save(t, "grid.npy", grid.String())} {

@@ -153,7 +153,7 @@ func (r *reader) Texts(group, field int, emit func(*column.Texts) error) error {
 	var texts, entries column.Texts
 	return r.pages(group, field, func(page parquet.Page) (err error) {
 		texts.Reset()
-		if page.Dictionary() == nil || page.NumNulls() > 0 {
+		if page.Dictionary() == nil || int64(page.Dictionary().Len()) > page.NumValues() || page.NumNulls() > 0 {
 			err = stored.addTexts(&texts, page)
 		} else {
 			if entries.Len() == 0 {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/ascfast/ascfast/internal/linalg"
 	"github.com/ascfast/ascfast/internal/synth"
@@ -49,16 +50,20 @@ func shuffledLattice(rows, columns int) *sparse.CSR[float64] {
 	return sparse.Submatrix(e.matrix(), order)
 }
 
-// benchmark times solve on each backend.
+// benchmark times solve on each backend. Its best run is the steadier figure on a busy machine.
 func benchmark(b *testing.B, name string, method Method, solve func(Solver) (*Pairs, error)) {
 	for _, backend := range linalg.Available() {
 		b.Run(name+"/"+backend.Name(), func(b *testing.B) {
 			s := Solver{Pool: parallel.New(b.Context(), 0), Backend: backend, SIMD: kernel.BestSIMD(), Method: method}
+			best := time.Hour
 			for b.Loop() {
+				start := time.Now()
 				if !must(solve(s)).Converged {
 					b.Fatal("no convergence")
 				}
+				best = min(best, time.Since(start))
 			}
+			b.ReportMetric(1e3*best.Seconds(), "best-ms")
 		})
 	}
 }

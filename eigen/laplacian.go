@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"
@@ -43,14 +44,14 @@ func (s Solver) solveGraph(w *sparse.CSR[float64], mass []float64, tau float64, 
 	if err := checkGraph(w, mass, start); err != nil {
 		return nil, err
 	}
-	largest, err := largestWeight(w)
+	huge, zeros, err := scanWeights(s.Pool, w)
 	if err != nil {
 		return nil, err
 	}
-	if max(largest, tau) > 0x1p950 {
+	if huge || tau > hugeWeight {
 		return s.solveShrunk(w, mass, tau, count, start)
 	}
-	order, depth := localOrder(w)
+	order, depth := localOrder(w, zeros)
 	if order == nil {
 		return s.solveOrdered(w, mass, tau, count, start, depth)
 	}
@@ -87,17 +88,31 @@ func (s Solver) solveOrdered(w *sparse.CSR[float64], mass []float64, tau float64
 	return pairs, nil
 }
 
-func largestWeight(w *sparse.CSR[float64]) (largest float64, err error) {
-	for at, weight := range w.Values {
-		if weight > largest {
-			largest = weight
-		} else if weight < 0 {
-			row, _ := slices.BinarySearch(w.Offsets, int64(at)+1)
-			return 0, fmt.Errorf("the weight at row %d, column %d is %v; weights cannot be negative", row-1, w.Indices[at], weight)
+// scanWeights refuses a negative weight. It reports whether any is so large
+// that a degree could overflow, and whether any is zero.
+func scanWeights(pool *parallel.Pool, w *sparse.CSR[float64]) (huge, zero bool, err error) {
+	const size = 1 << 16
+	var anyHuge, anyZero atomic.Bool
+	err = pool.Try(parallel.BlockCount(len(w.Values), size), func(_, task int) error {
+		for at, weight := range w.Values[task*size : min((task+1)*size, len(w.Values))] {
+			switch {
+			case weight > hugeWeight:
+				anyHuge.Store(true)
+			case weight == 0:
+				anyZero.Store(true)
+			case weight < 0:
+				at += task * size
+				row, _ := slices.BinarySearch(w.Offsets, int64(at)+1)
+				return fmt.Errorf("the weight at row %d, column %d is %v; weights cannot be negative", row-1, w.Indices[at], weight)
+			}
 		}
-	}
-	return largest, nil
+		return nil
+	})
+	return anyHuge.Load(), anyZero.Load(), err
 }
+
+// hugeWeight leaves room for the sum of any number of weights.
+const hugeWeight = 0x1p950
 
 func checkGraph(w *sparse.CSR[float64], mass []float64, start *Pairs) error {
 	if err := w.Validate(); err != nil {

@@ -1,8 +1,6 @@
 package eigen
 
 import (
-	"slices"
-
 	"github.com/ascfast/ascfast/internal/pages"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"
@@ -28,10 +26,8 @@ func scattered(w *sparse.CSR[float64]) bool {
 // localOrder returns the nodes breadth first, which puts neighbours near one
 // another in memory, and the depth of the search. It returns nil for a graph
 // that expands too fast for any order to help. Components keep the order of
-// their lowest members.
-func localOrder(w *sparse.CSR[float64]) (order []int32, depth int) {
-	// Without stored zeros, which are no links, the search need not read the weights.
-	zeros := slices.Contains(w.Values, 0)
+// their lowest members. Without stored zeros, it need not read the weights.
+func localOrder(w *sparse.CSR[float64], zeros bool) (order []int32, depth int) {
 	seen := make([]uint8, w.Rows)
 	// The spare place takes the writes that are not kept.
 	order = make([]int32, w.Rows+1)

@@ -20,7 +20,7 @@ func NewBackend(name string) (Backend, error) { return linalg.New(name) }
 type Method uint8
 
 const (
-	// Auto picks the faster family for the size of the problem.
+	// Auto takes the dense solver for small problems, and block methods for the rest.
 	Auto Method = iota
 	// Dsyevr solves the dense matrix: by dsyevr on OpenBLAS, and by QL in pure Go.
 	Dsyevr
@@ -120,7 +120,7 @@ func (s *Solver) prepare(count int, tolerance float64) error {
 // open a gap between the wanted eigenvalues and the rest.
 func blockWidth(count int) int { return linalg.Padded(count + max(4, count/8)) }
 
-// goesDense reports whether the dense solver is to run, given the order up to which it is the faster.
+// goesDense reports whether the dense solver is to run, given the order up to which Auto takes it.
 func (s Solver) goesDense(n, count, crossover int) bool {
 	if s.Method == Auto {
 		return n <= max(crossover, 2*blockWidth(count))

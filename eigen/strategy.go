@@ -7,8 +7,9 @@ import (
 	"github.com/ascfast/ascfast/internal/linalg"
 )
 
-// sparseCrossover is the order up to which the dense solver is the faster on a graph (BenchmarkCrossover).
-const sparseCrossover = 96
+// sparseCrossover is the order up to which a graph gets the dense solver, whose
+// exact answer then takes about a millisecond at most (BenchmarkCrossover).
+const sparseCrossover = 128
 
 // The total degree after which a Chebyshev filter gives way to the next method.
 const (

@@ -13,8 +13,8 @@ import (
 	"github.com/ascfast/ascfast/parallel"
 )
 
-// denseCrossover is the order up to which the dense solver is the faster on a dense matrix (BenchmarkCrossover).
-const denseCrossover = 400
+// denseCrossover is the order up to which the dense solver keeps near the block method on a dense matrix (BenchmarkCrossover).
+const denseCrossover = 256
 
 // Top returns the count largest eigenvalues of the symmetric n × n matrix a,
 // descending, with orthonormal eigenvectors. A count above n is cut down to n.

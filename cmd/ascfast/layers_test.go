@@ -12,7 +12,7 @@ const module = "github.com/ascfast/ascfast"
 // layers lists packages from the bottom up. Each may depend only on those of
 // earlier lines. A package that is not listed is bound through those that are.
 var layers = [][]string{
-	{"/parallel", "/internal/simd", "/internal/openblas", "/internal/modelfile", "/internal/heap"},
+	{"/parallel", "/internal/simd", "/internal/openblas", "/internal/modelfile", "/internal/heap", "/internal/pages"},
 	{"/internal/linalg", "/sparse", "/kernel"},
 	{"/rows", "/eigen", "/kmeans", "/lae", "/internal/plot"},
 	{"/metrics", "/dataio", "/internal/sample", "/internal/synth"},
@@ -49,7 +49,7 @@ func TestLayers(t *testing.T) {
 		}
 	}
 	for name, unwanted := range map[string][]string{
-		"":        {module + "/dataio", module + "/internal/plot", module + "/internal/heap", "net/http", "github.com/spf13/pflag"},
+		"":        {module + "/dataio", module + "/internal/plot", module + "/internal/heap", "/internal/pages", "net/http", "github.com/spf13/pflag"},
 		"/dataio": {"github.com/parquet-go/parquet-go"},
 	} {
 		if len(deps[module+name]) == 0 {

@@ -1,9 +1,11 @@
+//go:build unix
+
 package eigen
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
+	"syscall"
 	"testing"
 	"time"
 
@@ -13,29 +15,6 @@ import (
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"
 )
-
-func pointsOf(data *synth.Data) kernel.Points {
-	_, dim := data.Dims()
-	return kernel.Points{Dim: dim, Values: data.Values()}
-}
-
-func ringsOf(n int) kernel.Points { return pointsOf(synth.Rings(n, 3, 1)) }
-
-// anchorGraph returns ZᵀZ, where Z links each point to its five nearest among the first m.
-func anchorGraph(t testing.TB, points kernel.Points, m int) *sparse.CSR[float64] {
-	const links = 5
-	pool := parallel.New(t.Context(), 0)
-	near := must(kernel.Nearest(pool, kernel.BestSIMD(), points, points.Slice(0, m), links))
-	z := &sparse.CSR[float32]{Rows: near.Len(), Columns: m, Offsets: []int64{0}, Indices: near.Index}
-	for i := range z.Rows {
-		_, d := near.At(i)
-		for _, distance := range d {
-			z.Values = append(z.Values, float32(math.Exp(float64(-2*(distance-d[0])/(d[links-1]-d[0])))))
-		}
-		z.Offsets = append(z.Offsets, int64(len(z.Values)))
-	}
-	return must(sparse.Gram(pool, z, nil))
-}
 
 func sheetGraph(t testing.TB, m int) *sparse.CSR[float64] {
 	return anchorGraph(t, pointsOf(synth.Sheets(10*m, 16, 2, 1)), m)
@@ -50,20 +29,28 @@ func shuffledLattice(rows, columns int) *sparse.CSR[float64] {
 	return sparse.Submatrix(e.matrix(), order)
 }
 
-// benchmark times solve on each backend. Its best run is the steadier figure on a busy machine.
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// benchmark times solve on each backend. The least processor time of a run is the steadier figure on a busy machine.
 func benchmark(b *testing.B, name string, method Method, solve func(Solver) (*Pairs, error)) {
 	for _, backend := range linalg.Available() {
 		b.Run(name+"/"+backend.Name(), func(b *testing.B) {
 			s := Solver{Pool: parallel.New(b.Context(), 0), Backend: backend, SIMD: kernel.BestSIMD(), Method: method}
 			best := time.Hour
 			for b.Loop() {
-				start := time.Now()
+				start := processorTime(b)
 				if !must(solve(s)).Converged {
 					b.Fatal("no convergence")
 				}
-				best = min(best, time.Since(start))
+				best = min(best, processorTime(b)-start)
 			}
-			b.ReportMetric(1e3*best.Seconds(), "best-ms")
+			b.ReportMetric(1e3*best.Seconds(), "cpu-ms")
 		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/synth"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"
@@ -137,4 +138,27 @@ func outside(exact *Pairs, c int, p *Pairs, mass []float64) float64 {
 		rest -= math.Pow(inner(exact, c, p, j, mass), 2)
 	}
 	return math.Sqrt(max(rest, 0))
+}
+
+func pointsOf(data *synth.Data) kernel.Points {
+	_, dim := data.Dims()
+	return kernel.Points{Dim: dim, Values: data.Values()}
+}
+
+func ringsOf(n int) kernel.Points { return pointsOf(synth.Rings(n, 3, 1)) }
+
+// anchorGraph returns ZᵀZ, where Z links each point to its five nearest among the first m.
+func anchorGraph(t testing.TB, points kernel.Points, m int) *sparse.CSR[float64] {
+	const links = 5
+	pool := parallel.New(t.Context(), 0)
+	near := must(kernel.Nearest(pool, kernel.BestSIMD(), points, points.Slice(0, m), links))
+	z := &sparse.CSR[float32]{Rows: near.Len(), Columns: m, Offsets: []int64{0}, Indices: near.Index}
+	for i := range z.Rows {
+		_, d := near.At(i)
+		for _, distance := range d {
+			z.Values = append(z.Values, float32(math.Exp(float64(-2*(distance-d[0])/(d[links-1]-d[0])))))
+		}
+		z.Offsets = append(z.Offsets, int64(len(z.Values)))
+	}
+	return must(sparse.Gram(pool, z, nil))
 }

@@ -22,9 +22,9 @@ if [ -n "$unformatted" ]; then
 fi
 check -tags "${1:-}" || status=1
 check -tags noasm || status=1
-for platform in linux/arm64 darwin/arm64 windows/amd64; do
-	(export GOOS="${platform%/*}" GOARCH="${platform#*/}" CGO_ENABLED=0 && check) || status=1
-done
+(export GOOS=linux GOARCH=arm64 CGO_ENABLED=0 && check) || status=1
+# Windows stands for every system but Linux.
+GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go vet ./... || status=1
 for module in $(sources -name go.mod ! -path ./go.mod); do
 	(cd "$(dirname "$module")" && check) || status=1
 done

@@ -27,7 +27,7 @@ const (
 func (m *Matrix) Power(k int) (pairs *eigen.Pairs, p int, err error) {
 	n := len(m.linked)
 	k = min(k, n)
-	engine := m.engine()
+	engine := Engine(m.solver)
 	multiply := m.multiplier(engine)
 	// The kernels take whole blocks of columns, so those past k stay zero.
 	x, y := linalg.NewMatrix[float64](n, linalg.Padded(k)), linalg.NewMatrix[float64](n, linalg.Padded(k))

@@ -19,18 +19,21 @@ func (m *Matrix) Top(count int) (*eigen.Pairs, error) {
 	if m.graph != nil {
 		return m.topSparse(count)
 	}
-	n := len(m.linked)
-	if m.solver.Method != eigen.Dsyevr {
-		if pairs, err := lanczos(m.engine(), linalg.Wrap(n, n, m.dense), count, m.solver.Seed); pairs != nil || err != nil {
+	return TopDense(m.solver, linalg.Wrap(len(m.linked), len(m.linked), m.dense), count)
+}
+
+// TopDense is [eigen.Solver.Top] for a finite matrix whose largest eigenvalue is near 1, and whose others fall steeply.
+func TopDense(solver eigen.Solver, a linalg.Matrix[float64], count int) (*eigen.Pairs, error) {
+	if solver.Method != eigen.Dsyevr {
+		if pairs, err := lanczos(Engine(solver), a, count, solver.Seed); pairs != nil || err != nil {
 			return pairs, err
 		}
 	}
-	return m.solver.Top(m.dense, n, count)
+	return solver.Top(a.Values, a.Rows, count)
 }
 
-func (m *Matrix) engine() linalg.Engine {
-	return linalg.NewEngine(m.solver.Pool, m.solver.Backend, m.solver.SIMD)
-}
+// Engine returns an engine with the solver's settings.
+func Engine(s eigen.Solver) linalg.Engine { return linalg.NewEngine(s.Pool, s.Backend, s.SIMD) }
 
 func (m *Matrix) topSparse(count int) (*eigen.Pairs, error) {
 	solver := m.solver

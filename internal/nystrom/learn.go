@@ -33,7 +33,7 @@ type Basis struct {
 // be nil, and the listed landmarks. It drops a landmark that reaches no other
 // point, which would have an eigenvector to itself.
 func Learn(solver eigen.Solver, points kernel.Points, weights []float32, landmarks []int32, sigma float64, count int) (*Basis, error) {
-	l := learner{Engine: linalg.NewEngine(solver.Pool, solver.Backend, solver.SIMD), sigma: sigma, weights: weights}
+	l := learner{Engine: affinity.Engine(solver), sigma: sigma, weights: weights}
 	if weights == nil {
 		l.weights = slices.Repeat([]float32{1}, points.Len())
 	}
@@ -58,7 +58,7 @@ func Learn(solver eigen.Solver, points kernel.Points, weights []float32, landmar
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := solver.Top(small.Values, m, count)
+	pairs, err := affinity.TopDense(solver, small, count)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ pack() {
 	shift 2
 	mkdir "$stage/$name"
 	go build -trimpath -tags "$build_tags" -ldflags '-s -w' -o "$stage/$name/" ./cmd/ascfast
-	cp LICENSE README.md "$stage/$name/"
+	cp LICENSE "$stage/$name/"
 	scripts/licences.sh ./cmd/ascfast "$build_tags" "$@" >"$stage/$name/THIRD_PARTY_LICENSES"
 	if [ "$(go env GOOS)" = windows ]; then
 		command -v zip >/dev/null || scripts/install.sh zip

@@ -16,7 +16,7 @@ import (
 const groupBytes = 32 << 20
 
 type writer struct {
-	file   *parquet.Writer
+	file   *parquet.GenericWriter[any]
 	schema column.Schema
 	values []parquet.Value
 	held   int
@@ -54,7 +54,7 @@ func (Format) Create(out io.Writer, schema column.Schema) column.Writer {
 	}
 	// Each column buffers a page.
 	pageBytes := min(256<<10, max(4<<10, groupBytes/4/len(root.fields)))
-	return &writer{schema: schema, file: parquet.NewWriter(out, parquet.NewSchema("table", root),
+	return &writer{schema: schema, file: parquet.NewGenericWriter[any](out, parquet.NewSchema("table", root),
 		parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(pageBytes))}
 }
 

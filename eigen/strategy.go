@@ -55,7 +55,8 @@ func (s Solver) lowest(g *graph, count int, start *Pairs, depth int) (*Pairs, er
 // plan lists the block methods to try, from the cheapest up.
 func (s Solver) plan(g *graph, count, depth int) (attempts []attempt) {
 	// The lowest eigenvalues fall as 1/depth², so that a filter needs a degree like the depth.
-	deep := depth*depth > 150*blockWidth(count)
+	// The two methods are level near this bound (BenchmarkLaplacian).
+	deep := depth*depth > 100*blockWidth(count)
 	roomy := g.w.Rows >= 4*blockWidth(count)
 	single := g.contrast < 1e20
 	if single && !(deep && roomy) {

@@ -13,7 +13,7 @@ exact_runs=${EXACT_RUNS:-3}
 
 small='protein thyroid ionosphere dermatology balance yeast segmentation waveform21 satimage'
 swept='balance ionosphere dermatology yeast'
-tuned='--tune --tune-runs 5 --tune-rows 1500 --sigma paper --scale none,standard,minmax'
+tuned='--tune --tune-rows 1500 --sigma paper --scale none,standard,minmax'
 
 file_of() {
 	for file in "$data/$1.csv" "$data/$1.csv.gz"; do

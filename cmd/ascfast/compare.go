@@ -51,7 +51,7 @@ type compareCall struct {
 }
 
 func defineCompare(f *flagSet) action {
-	c := &compareCall{flags: f, outPath: standardStream, plan: compare.Plan{Runs: 5, Tuning: compare.Tuning{Runs: 3}}}
+	c := &compareCall{flags: f, outPath: standardStream, plan: compare.Plan{Runs: 5, Tuning: compare.Tuning{Runs: 5}}}
 	p := &c.plan
 	f.section("What to run")
 	f.Var(listOf(&p.Methods, among(compare.Methods()...)), "methods", "any `A,B` of asc, asc-gaussian (the paper's Algorithm 1), njw, lsc, lsc-random, pic and nystrom (default: all but lsc-random)")
@@ -66,7 +66,7 @@ func defineCompare(f *flagSet) action {
 	f.Var(listOf(&p.Neighbors, func(s *int) parser { return count(s, 1, ascfast.MaxNeighbors) }), "neighbors", "the numbers `S,T` of anchors that describe a row (default: 3)")
 	f.section("Tuning (uses the labels; such results are marked)")
 	f.BoolVar(&c.tune, "tune", false, "choose among the values of --sigma and --scale by 10-fold cross-validation of purity")
-	f.Var(count(&p.Tuning.Runs, 1, maxRuns), "tune-runs", "the seeds that each candidate is tried with (default: 3)")
+	f.Var(count(&p.Tuning.Runs, 1, maxRuns), "tune-runs", "the seeds that candidates are tried with; the worse half drops out after each (default: 5)")
 	f.Var(count(&p.Tuning.Rows, 100, math.MaxInt32), "tune-rows", "try the candidates on at most so many rows (default: all)")
 	f.section("Output")
 	f.StringVarP(&c.outPath, "output", "o", c.outPath, "write to `FILE`, which is CSV or JSON if it ends in .csv or .json (default: a table on standard output)")

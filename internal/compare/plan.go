@@ -16,6 +16,8 @@ import (
 type Data struct {
 	Name   string
 	Source rows.Source
+	// Columns names the columns in messages, and may be nil.
+	Columns []string
 	// Classes has each row's class from 0, or -1 for a row that is clustered but not scored.
 	Classes []int32
 	// K is the number of clusters to ask for, or ascfast.AutoK.

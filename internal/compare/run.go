@@ -69,9 +69,7 @@ func (r *runner) run(data Data, method Method) ([]Cell, error) {
 		candidates = r.widths(variants[0])
 	}
 	tuned := len(candidates) > 1
-	if r.total = len(variants) * r.Runs; tuned {
-		r.total += len(candidates) * r.Tuning.Runs
-	}
+	r.total = len(variants)*r.Runs + r.Tuning.fits(len(candidates))
 	r.advance(0)
 	chosen, err := r.tune(data, candidates)
 	if err != nil {
@@ -101,7 +99,7 @@ func refused(err error) bool {
 func (r *runner) fit(data Data, v variant, seed uint64) (*ascfast.Result, error) {
 	defer r.advance(1)
 	options := v.options(r.Options, len(data.Classes), data.K)
-	options.Seed = seed
+	options.Seed, options.ColumnNames = seed, data.Columns
 	return ascfast.Fit(r.ctx, data.Source, data.K, options)
 }
 

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -10,11 +12,11 @@ import (
 )
 
 const (
-	mark       = "*"
-	markMeans  = mark + " used the labels to choose sigma or scaling"
-	noValue    = "-"
-	maxShown   = 8 // methods whose pairs a table lists
-	columnsGap = 2
+	mark      = "*"
+	markMeans = mark + " used the labels to choose sigma or scaling"
+	noValue   = "-"
+	// maxPaired is the most methods whose pairs a table lists.
+	maxPaired = 8
 )
 
 func marked(name string, usedLabels bool) string {
@@ -55,8 +57,8 @@ func (t table) row(first string, cell func(Measure) string, rest ...string) {
 
 // WriteText writes the report as tables to be read.
 func (r *Report) WriteText(w io.Writer) error {
-	var text strings.Builder
-	t := table{tabwriter.NewWriter(&text, 0, 0, columnsGap, ' ', 0)}
+	text := bufio.NewWriter(w)
+	t := table{tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)}
 	fmt.Fprintf(t, "Mean ± standard deviation; runs: %d\n", r.Runs)
 	for _, cells := range r.sets() {
 		fmt.Fprintln(t)
@@ -69,11 +71,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	if slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.UsedLabels }) {
 		fmt.Fprintf(t, "\n%s\n", markMeans)
 	}
-	if err := t.Flush(); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, text.String())
-	return err
+	return cmp.Or(t.Flush(), text.Flush())
 }
 
 func (c Cell) spread(m Measure) string {
@@ -128,7 +126,7 @@ func (r *Report) writeRanks(t table) {
 	t.row(all.Over, each(func(_ Measure, ranking Ranking) string { return fmt.Sprint(ranking.Blocks) }))
 	t.row("Friedman p", each(func(_ Measure, ranking Ranking) string { return fmt.Sprintf("%.2g", ranking.Friedman.P) }))
 	fmt.Fprintln(t)
-	if len(all.Ranks) > maxShown {
+	if len(all.Ranks) > maxPaired {
 		fmt.Fprintf(t, "--csv and --json give the Wilcoxon tests of all %d pairs.\n", len(all.Wilcoxon))
 		return
 	}

@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"cmp"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/ascfast/ascfast/internal/sample"
 	"github.com/ascfast/ascfast/rows"
@@ -10,7 +12,7 @@ import (
 // Tuning is the choice of σ and scaling by cross-validation on the labels. It is made
 // once for each method and data set, with the first listed anchors and neighbours.
 type Tuning struct {
-	// Runs is the number of seeds for each candidate. None is a reported seed, so luck cannot be chosen.
+	// Runs is the most seeds for a candidate. None is a reported seed, so luck cannot be chosen.
 	Runs int
 	// Rows, if positive, bounds the dense rows that candidates are tried on.
 	Rows int
@@ -22,31 +24,35 @@ const (
 	tuningSeeds = 1 << 32
 )
 
-// tune returns the candidate of the best held-out purity, or the first if none runs.
-func (r *runner) tune(data Data, candidates []variant) (variant, error) {
-	best, highest := candidates[0], -1.0
-	if len(candidates) == 1 {
-		return best, nil
+// fits returns the number of fits that tuning takes.
+func (t Tuning) fits(candidates int) (fits int) {
+	for run := 0; run < t.Runs && candidates > 1; run++ {
+		fits, candidates = fits+candidates, (candidates+1)/2
 	}
+	return fits
+}
+
+// tune returns the candidate of the best held-out purity, or the first if none runs.
+// The worse half drops out after each seed: hopeless widths are also the slowest to solve.
+func (r *runner) tune(data Data, candidates []variant) (variant, error) {
 	data = data.thinned(r.Tuning.Rows, r.Options.Seed)
-	for _, v := range candidates {
-		var sum float64
-		for run := range r.Tuning.Runs {
-			seed := r.Options.Seed + tuningSeeds + uint64(run)
+	purity := map[variant]float64{}
+	for run := 0; run < r.Tuning.Runs && len(candidates) > 1; run++ {
+		seed := r.Options.Seed + tuningSeeds + uint64(run)
+		for _, v := range candidates {
 			result, err := r.fit(data, v, seed)
 			if refused(err) {
 				continue
 			} else if err != nil {
-				return best, err
+				return v, err
 			}
 			classes, labels := scored(data.Classes, result.Labels)
-			sum += heldOutPurity(classes, labels, seed)
+			purity[v] += heldOutPurity(classes, labels, seed)
 		}
-		if sum > highest {
-			best, highest = v, sum
-		}
+		slices.SortStableFunc(candidates, func(a, b variant) int { return cmp.Compare(purity[b], purity[a]) })
+		candidates = candidates[:(len(candidates)+1)/2]
 	}
-	return best, nil
+	return candidates[0], nil
 }
 
 // thinned returns at most size of the rows, or all if size is zero or they are sparse.

@@ -22,7 +22,7 @@ func linksFor(n, m int) int {
 	if n >= rowsPerAnchor*m {
 		return 5
 	}
-	return 7
+	return 8
 }
 
 // learnASC is Algorithm 1 of the paper, with the anchor affinity learned from the rows.

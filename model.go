@@ -41,17 +41,30 @@ func (m *Model) ColumnNames() []string { return slices.Clone(m.names) }
 func (m *Model) EmbeddingColumns() int { return m.table.Embedding.Dim }
 
 // Predict returns the cluster of each row.
-func (m *Model) Predict(ctx context.Context, data rows.Source, rt Runtime) (labels []int32, err error) {
-	defer parallel.Recover(&err)
-	r, n, err := m.start(ctx, data, rt)
-	if err != nil {
+func (m *Model) Predict(ctx context.Context, data rows.Source, rt Runtime) ([]int32, error) {
+	if err := rows.Check(data); err != nil {
 		return nil, err
 	}
-	labels = make([]int32, n)
-	if _, err := r.pass(m, data, labelSlice(labels)); err != nil {
+	n, _ := data.Dims()
+	labels := make([]int32, n)
+	if err := m.PredictInto(ctx, labels, data, rt); err != nil {
 		return nil, err
 	}
 	return labels, nil
+}
+
+// PredictInto is Predict into the caller's memory, which has one entry for each row.
+func (m *Model) PredictInto(ctx context.Context, labels []int32, data rows.Source, rt Runtime) (err error) {
+	defer parallel.Recover(&err)
+	r, n, err := m.start(ctx, data, rt)
+	if err != nil {
+		return err
+	}
+	if len(labels) != n {
+		return shapeError("there is room for %d labels of %d rows", len(labels), n)
+	}
+	_, err = r.pass(m, data, labelSlice(labels))
+	return err
 }
 
 // Transform returns the spectral embedding of each row, which is P·U.

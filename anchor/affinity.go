@@ -14,14 +14,16 @@ import (
 // returns Gᵢⱼ² / √(dᵢdⱼ), where d is G's row sums. Squaring deepens the valleys
 // between clusters, which few points cross.
 func (s *Set) Affinity(pool *parallel.Pool, level kernel.SIMD, weights []float32, t int) (*sparse.CSR[float64], error) {
+	t = min(t, s.Near.Count)
 	z, err := s.links(pool, level, t)
 	if err != nil {
 		return nil, err
 	}
-	if weights != nil {
-		weights = kernel.Points{Dim: 1, Values: weights}.Pick(s.order()).Values
+	trust, err := s.trust(pool, level, weights, t)
+	if err != nil {
+		return nil, err
 	}
-	w, err := sparse.Gram(pool, z, weights)
+	w, err := sparse.Gram(pool, z, trust)
 	if err != nil {
 		return nil, err
 	}

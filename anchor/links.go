@@ -9,14 +9,13 @@ import (
 )
 
 // links returns Z, which ties each point to its t nearest anchors with the
-// weights exp(-3 (d² - d₁²) / (dₜ² - d₁²)), scaled to sum to 1. They have no
+// weights exp(-2.5 (d - d₁) / (dₜ - d₁)), scaled to sum to 1. They have no
 // width to tune and ignore units. Its rows follow s.order, which keeps ZᵀZ in the cache.
 //
 // A link gets no weight where the point lies far outside the anchor's own
 // reach, so that a remote group is detached however few anchors it has.
 func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[float32], error) {
-	const decay, severed = 3, 1000
-	t = min(t, s.Near.Count)
+	const decay, severed = 2.5, 1000
 	n, order := s.Near.Len(), s.order()
 	limit := s.linkLimits(t)
 	z := &sparse.CSR[float32]{
@@ -25,15 +24,16 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 	}
 	err := pool.Blocks(n, 512, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			index, distance := s.Near.At(int(order[i]))
+			index, squared := s.Near.At(int(order[i]))
 			anchors, powers := z.Indices[i*t:][:t], z.Values[i*t:][:t]
 			var gain float32
-			if width := distance[t-1] - distance[0]; width > 1e-30 {
+			nearest := sqrt(squared[0])
+			if width := sqrt(squared[t-1]) - nearest; width > 0 {
 				gain = 1 / width
 			}
 			for j, anchor := range index[:t] {
-				anchors[j], powers[j] = anchor, (distance[j]-distance[0])*gain
-				if distance[j] > limit[anchor] {
+				anchors[j], powers[j] = anchor, (sqrt(squared[j])-nearest)*gain
+				if squared[j] > limit[anchor] {
 					powers[j] = severed
 				}
 			}
@@ -54,6 +54,36 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 	return z, err
 }
 
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// trust returns how much each row of Z counts: its point's weight, lessened
+// where the points are sparse. The links ignore distance, so a few stragglers
+// could otherwise bridge a wide gap as firmly as a crowd bridges a narrow one.
+// In many dimensions sparseness marks whole classes instead, so the effect fades.
+func (s *Set) trust(pool *parallel.Pool, level kernel.SIMD, weights []float32, t int) ([]float32, error) {
+	const fullDim, sparsest = 4, 1e6
+	n, order := s.Near.Len(), s.order()
+	radius := func(i int) float32 { return s.Near.Distance[i*s.Near.Count+t-1] }
+	var radii []float32
+	for i := 0; i < n; i += 1 + n/probes {
+		radii = append(radii, radius(i))
+	}
+	usual := max(kernel.Select(radii, len(radii)/2), 1e-30)
+	trust := make([]float32, n)
+	return trust, pool.Blocks(n, 2048, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			trust[i] = float32(math.Log(float64(1 + min(radius(int(order[i]))/usual, sparsest))))
+		}
+		level.Exp(trust[lo:hi], -min(1, fullDim/float32(s.Anchors().Dim)))
+		for i := lo; i < hi && weights != nil; i++ {
+			trust[i] *= weights[order[i]]
+		}
+	})
+}
+
+// probes is the number of points that a quantile is read from.
+const probes = 512
+
 // linkLimits returns the squared distance up to which each anchor takes links.
 //
 // An anchor's reach is the mean dₜ² of its own points. Distances spread widely
@@ -61,7 +91,7 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 // from the data: some steps past the ninth decile, a step being that decile's
 // ratio to the median.
 func (s *Set) linkLimits(t int) []float32 {
-	const steps, least, most, probes = 3, 2, 25, 512
+	const steps, least, most = 3, 2, 25
 	n, m := s.Near.Len(), s.Anchors().Len()
 	reach, members := make([]float32, m), make([]float32, m)
 	for i := range n {

@@ -18,11 +18,11 @@ import (
 func BenchmarkStage(b *testing.B) {
 	const n, k, pairs = 20_000, 26, 43
 	points, pool := pointsOf(synth.Sheets(n, 16, 100, 1)), parallel.New(b.Context(), 0)
-	selection := anchor.Options{SIMD: kernel.BestSIMD(), Count: anchor.Count(n, k), Steps: 3, Neighbors: 7}
+	selection := anchor.Options{SIMD: kernel.BestSIMD(), Count: anchor.Count(n, k), Steps: 3, Neighbors: 8}
 	set := must(anchor.Select(pool, points, nil, selection))
 	anchors := set.Anchors()
 	near := must(kernel.Nearest(pool, selection.SIMD, points, anchors, 3))
-	learned := must(set.Affinity(pool, selection.SIMD, nil, 7))
+	learned := must(set.Affinity(pool, selection.SIMD, nil, 8))
 	few := anchors.Slice(0, 500)
 	wide := pointsOf(synth.Sheets(2048, 784, 10, 1))
 
@@ -36,7 +36,7 @@ func BenchmarkStage(b *testing.B) {
 			must(anchor.Select(p.pool, points, nil, selection))
 		}},
 		{"exact-search", func(p path) { must(kernel.Nearest(p.pool, p.simd, points, anchors, 3)) }},
-		{"learned-affinity", func(p path) { must(set.Affinity(p.pool, p.simd, nil, 7)) }},
+		{"learned-affinity", func(p path) { must(set.Affinity(p.pool, p.simd, nil, 8)) }},
 		{"gaussian-affinity", func(p path) { must(affinity.New(p.solver, anchors, nil, 2)) }},
 		{"sparse-eigen", func(p path) { must(p.solver.Laplacian(learned, nil, pairs, nil)) }},
 		{"gaussian-dsyevr-500", func(p path) {

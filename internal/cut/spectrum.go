@@ -105,7 +105,7 @@ func (s *Spectrum) labels(k int, opts kmeans.Options) ([]int32, error) {
 	opts.Steps = 15
 	damping := make([]float64, count)
 	for j := range damping {
-		damping[j] = math.Exp(-s.Values[j] / max(s.Values[min(k, count-1)], 1e-12))
+		damping[j] = math.Exp(-0.7 * s.Values[j] / max(s.Values[min(k, count-1)], 1e-12))
 	}
 	direct, err := s.bestPartition(damping, k, k, opts)
 	if err != nil {

@@ -34,7 +34,9 @@ func (r *run) labelAll(result *Result, t *training, data rows.Source, store Labe
 func (r *run) settle(result *Result, t *training) (err error) {
 	r.begin(StageLAE, 0)
 	model := result.Model
-	for {
+	// The labels of a part of the rows serve only this check.
+	known := !t.Whole() && t.near.Count > 0 && model.table.SurelyUsed(t.near)
+	for !known {
 		if result.Labels, err = r.labelSample(model, t); err != nil {
 			return t.Locate(err)
 		}
@@ -48,10 +50,9 @@ func (r *run) settle(result *Result, t *training) (err error) {
 				used = append(used, cluster)
 			}
 		}
-		if len(used) == model.K() {
-			break
+		if known = len(used) == model.K(); !known {
+			model.table = model.table.Keep(used)
 		}
-		model.table = model.table.Keep(used)
 	}
 	result.settleK(model.K())
 	return nil

@@ -36,7 +36,7 @@ func (s *Set) Affinity(pool *parallel.Pool, level kernel.SIMD, weights []float32
 		}
 		gain[i] = 1 / math.Sqrt(degree)
 	}
-	err = pool.Blocks(w.Rows, 128, func(_, lo, hi int) {
+	err = pool.Blocks(w.Rows, anchorBlock, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			others, row := w.Row(i)
 			var top float64
@@ -49,36 +49,63 @@ func (s *Set) Affinity(pool *parallel.Pool, level kernel.SIMD, weights []float32
 			strongest[i] = top
 		}
 	})
-	return withoutFaintLinks(w, strongest), err
+	if err != nil {
+		return nil, err
+	}
+	return withoutFaintLinks(pool, w, strongest)
 }
+
+// anchorBlock is the number of anchors in one task.
+const anchorBlock = 128
 
 // faint is the share of the strongest link at both its ends below which a link
 // is dropped. About two links in three go, and the eigensolver gains as much.
 const faint = 0.02
 
 // withoutFaintLinks keeps faint links only where a group would come loose without them.
-func withoutFaintLinks(w *sparse.CSR[float64], strongest []float64) *sparse.CSR[float64] {
-	indices, values := make([]int32, len(w.Values)), make([]float64, len(w.Values))
-	filter := func(group []int32) *sparse.CSR[float64] {
-		kept := &sparse.CSR[float64]{Rows: w.Rows, Columns: w.Columns, Offsets: make([]int64, w.Rows+1)}
-		// Every link is written, and overwritten unless it stays: a branch here would be a coin toss.
-		var n int
-		for i, top := range strongest {
+func withoutFaintLinks(pool *parallel.Pool, w *sparse.CSR[float64], strongest []float64) (*sparse.CSR[float64], error) {
+	kept := &sparse.CSR[float64]{
+		Rows: w.Rows, Columns: w.Columns, Offsets: make([]int64, w.Rows+1),
+		Indices: make([]int32, len(w.Values)), Values: make([]float64, len(w.Values)),
+	}
+	if err := filterLinks(pool, kept, w, strongest, make([]int32, w.Rows)); err != nil {
+		return nil, err
+	}
+	if group, count := sparse.Components(kept); count > 1 {
+		return kept, filterLinks(pool, kept, w, strongest, group)
+	}
+	return kept, nil
+}
+
+// filterLinks sets kept, which has room for all of w, to the links that are not faint or that join two groups.
+func filterLinks(pool *parallel.Pool, kept, w *sparse.CSR[float64], strongest []float64, group []int32) error {
+	indices, values := kept.Indices[:len(w.Values)], kept.Values[:len(w.Values)]
+	err := pool.Blocks(w.Rows, anchorBlock, func(_, lo, hi int) {
+		n := int(w.Offsets[lo])
+		for i := lo; i < hi; i++ {
 			others, row := w.Row(i)
+			// Every link is written, and overwritten unless it stays: a branch here would be a coin toss.
 			for at, j := range others {
 				indices[n], values[n] = j, row[at]
-				n += one(row[at] >= faint*top) | one(row[at] >= faint*strongest[j]) | one(int(j) == i) | one(group[i] != group[j])
+				n += one(row[at] >= faint*strongest[i]) | one(row[at] >= faint*strongest[j]) | one(int(j) == i) | one(group[i] != group[j])
 			}
-			kept.Offsets[i+1] = int64(n)
+			kept.Offsets[i+1] = int64(n) - w.Offsets[lo]
 		}
-		kept.Indices, kept.Values = indices[:n], values[:n]
-		return kept
+	})
+	if err != nil {
+		return err
 	}
-	strong := filter(make([]int32, w.Rows))
-	if group, count := sparse.Components(strong); count > 1 {
-		return filter(group)
+	for lo := 0; lo < w.Rows; lo += anchorBlock {
+		hi := min(lo+anchorBlock, w.Rows)
+		from, to, length := w.Offsets[lo], kept.Offsets[lo], kept.Offsets[hi]
+		copy(indices[to:], indices[from:from+length])
+		copy(values[to:], values[from:from+length])
+		for i := lo; i < hi; i++ {
+			kept.Offsets[i+1] += to
+		}
 	}
-	return strong
+	kept.Indices, kept.Values = indices[:kept.Offsets[w.Rows]], values[:kept.Offsets[w.Rows]]
+	return nil
 }
 
 func one(condition bool) int {

@@ -72,13 +72,18 @@ func (s *Set) trust(pool *parallel.Pool, level kernel.SIMD, weights []float32, t
 	trust := make([]float32, n)
 	return trust, pool.Blocks(n, 2048, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			trust[i] = float32(math.Log(float64(1 + min(radius(int(order[i]))/usual, sparsest))))
+			trust[i] = roughLog(1 + min(radius(int(order[i]))/usual, sparsest))
 		}
 		level.Exp(trust[lo:hi], -min(1, fullDim/float32(s.Anchors().Dim)))
 		for i := lo; i < hi && weights != nil; i++ {
 			trust[i] *= weights[order[i]]
 		}
 	})
+}
+
+// roughLog is ln x to within 0.06, read from the bits of x.
+func roughLog(x float32) float32 {
+	return float32(int32(math.Float32bits(x)-math.Float32bits(1))) * (math.Ln2 / (1 << 23))
 }
 
 // probes is the number of points that a quantile is read from.

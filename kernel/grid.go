@@ -21,11 +21,11 @@ const (
 type Grid struct {
 	side         int
 	origin, gain [MaxGridDim]float32
-	values       []int32
+	values       []int16
 }
 
 // NewGrid lays a grid over the bulk of the index's targets. values has one entry
-// for each of its cells, -1 for none. The index has at most MaxGridDim dimensions.
+// for each of its cells, below 2¹⁵, or -1 for none. The index has at most MaxGridDim dimensions.
 func NewGrid(pool *parallel.Pool, level SIMD, index *Index, values []int32) (*Grid, error) {
 	dim, m := index.targets.Dim, index.targets.Len()
 	g := &Grid{side: int(math.Pow(gridBoxes, 1/float64(dim)))}
@@ -48,8 +48,11 @@ func NewGrid(pool *parallel.Pool, level SIMD, index *Index, values []int32) (*Gr
 		}
 	}
 	near, err := Nearest(pool, level, middles, index.centres, gridRivals)
-	g.values = slices.Repeat([]int32{-1}, boxes)
+	g.values = slices.Repeat([]int16{-1}, boxes)
 	for box := range g.values {
+		if onLowEdge(box, g.side, dim) {
+			continue
+		}
 		// A centre further from the middle than the nearest by a diagonal is nearest nowhere in the box.
 		cells, squared := near.At(box)
 		reach := 1.001*sqrt(squared[0]) + 1.1*float32(diagonal)
@@ -58,35 +61,43 @@ func NewGrid(pool *parallel.Pool, level SIMD, index *Index, values []int32) (*Gr
 			rival++
 		}
 		if rival == index.Cells() || rival < len(cells) && squared[rival] > reach*reach {
-			g.values[box] = values[cells[0]]
+			g.values[box] = int16(values[cells[0]])
 		}
 	}
 	return g, err
 }
 
+func onLowEdge(box, side, dim int) bool {
+	return dim > 0 && (box%side == 0 || onLowEdge(box/side, side, dim-1))
+}
+
 // Lookup sets dst to each point's value, or to -1 where only a search can tell.
 func (g *Grid) Lookup(dst []int32, points Points) {
-	side := float32(g.side)
+	side, values, origin, gain := uint(g.side), g.values, g.origin, g.gain
 	if points.Dim == 2 {
+		coordinates := points.Values[:2*len(dst)]
 		for i := range dst {
-			point := (*[2]float32)(points.Values[2*i:])
-			x, y := (point[0]-g.origin[0])*g.gain[0], (point[1]-g.origin[1])*g.gain[1]
-			if dst[i] = -1; x >= 0 && x < side && y >= 0 && y < side {
-				dst[i] = g.values[int(x)*g.side+int(y)]
+			x, y := boxOf(coordinates[2*i], origin[0], gain[0]), boxOf(coordinates[2*i+1], origin[1], gain[1])
+			value := int16(-1)
+			if x < side && y < side {
+				value = values[x*side+y]
 			}
+			dst[i] = int32(value)
 		}
 		return
 	}
-next:
 	for i := range dst {
-		box := 0
-		for j, x := range points.At(i) {
-			if x = (x - g.origin[j]) * g.gain[j]; !(x >= 0 && x < side) {
-				dst[i] = -1
-				continue next
-			}
-			box = box*g.side + int(x)
+		var box, furthest uint
+		for j, coordinate := range points.At(i) {
+			x := boxOf(coordinate, origin[j], gain[j])
+			box, furthest = box*side+x, max(furthest, x)
 		}
-		dst[i] = g.values[box]
+		if dst[i] = -1; furthest < side {
+			dst[i] = int32(values[box])
+		}
 	}
 }
+
+// boxOf is past the grid's side for a coordinate outside it, except that
+// truncation puts those just below it in box 0, which therefore holds no value.
+func boxOf(x, origin, gain float32) uint { return uint(int((x - origin) * gain)) }

@@ -109,9 +109,7 @@ func (w *denseWorker) Label(labels []int32, data rows.Source, first int) (err er
 	for i, label := range labels {
 		if label < 0 {
 			open = append(open, int32(i))
-			for _, x := range w.points.At(i) {
-				left = append(left, x)
-			}
+			left = append(left, w.points.At(i)...)
 		}
 	}
 	w.open, w.points.Values, w.found = open, left, kernel.Resize(w.found, len(open))

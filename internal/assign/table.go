@@ -68,6 +68,20 @@ func (t *Table) Agreed(anchors []int32) int32 {
 	return label
 }
 
+// SurelyUsed reports whether a few of the points show that every cluster gets one, as all their nearest anchors agree.
+func (t *Table) SurelyUsed(near kernel.Neighbors) bool {
+	const step = 16
+	seen, missing := make([]bool, t.K()), t.K()
+	for i := 0; i < near.Len() && missing > 0; i += step {
+		anchors, _ := near.At(i)
+		if label := t.Agreed(anchors); label >= 0 && !seen[label] {
+			seen[label] = true
+			missing--
+		}
+	}
+	return missing == 0
+}
+
 // Label returns the cluster of a row of P. sums is scratch memory of length K.
 func (t *Table) Label(level kernel.SIMD, sums []float32, anchors []int32, weights []float32) int32 {
 	if label := t.Agreed(anchors); label >= 0 {

@@ -1,0 +1,45 @@
+package segment
+
+import (
+	"bytes"
+	"image/jpeg"
+	"testing"
+
+	"github.com/ascfast/ascfast"
+	"github.com/ascfast/ascfast/internal/scene"
+)
+
+// BenchmarkPhoto times each step on a JPEG file of 12 megapixels, beside decoding it.
+func BenchmarkPhoto(b *testing.B) {
+	painted, _ := scene.Landscape(4000, 3000)
+	var file bytes.Buffer
+	if err := jpeg.Encode(&file, painted, &jpeg.Options{Quality: 90}); err != nil {
+		b.Fatal(err)
+	}
+	var picture *Picture
+	var result *Result
+	for _, step := range []struct {
+		name string
+		do   func() error
+	}{
+		{"decode", func() (err error) {
+			picture, err = Decode(b.Context(), bytes.NewReader(file.Bytes()), ascfast.Runtime{})
+			return err
+		}},
+		{"text", func() (err error) { _, err = Text(b.Context(), picture.Image, TextOptions{}); return err }},
+		{"regions", func() (err error) { result, err = Regions(b.Context(), picture.Image, 8, Options{}); return err }},
+		{"overlay", func() (err error) { _, err = result.Overlay(b.Context(), picture.Image, ascfast.Runtime{}); return err }},
+	} {
+		// The later steps need this one's result, also where it is not selected.
+		if err := step.do(); err != nil {
+			b.Fatal(err)
+		}
+		b.Run(step.name, func(b *testing.B) {
+			for b.Loop() {
+				if err := step.do(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

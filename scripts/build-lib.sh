@@ -27,7 +27,7 @@ find_archives() {
 	done
 }
 
-tags= variables=
+tags=
 case $(go env GOOS) in
 darwin)
 	library=libascfast.dylib
@@ -37,7 +37,7 @@ darwin)
 	library=libascfast.so
 	link="-Wl,-soname,$library \"-Wl,--version-script=$PWD/$source/exports.map\" -Wl,--gc-sections -Wl,--no-undefined"
 	if find_archives; then
-		tags=openblas variables='-X main.ownBLAS=yes'
+		tags='openblas ownblas'
 		link="$link \"-L$archives\" -ltmglib -lopenblas -lgfortran -lm -static-libgcc"
 	else
 		echo 'No static OpenBLAS was found, so libascfast uses its Go backend.' >&2
@@ -45,7 +45,7 @@ darwin)
 	;;
 esac
 
-go build -buildmode=c-shared -trimpath -tags "$tags" -ldflags "-s -w $variables -extldflags '$link'" -o "$prefix/lib/$library" "./$source"
+go build -buildmode=c-shared -trimpath -tags "$tags" -ldflags "-s -w -extldflags '$link'" -o "$prefix/lib/$library" "./$source"
 rm -f "$prefix/lib/libascfast.h" # cgo's header of the private half
 cp "$source"/ascfast*.h "$prefix/include/"
 sed "s/@VERSION@/$(scripts/version.sh)/" "$source/ascfast.pc.in" >"$prefix/lib/pkgconfig/ascfast.pc"

@@ -5,26 +5,15 @@ import "C"
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 	"time"
 	"unsafe"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/linalg"
 )
 
 // patience is how long a signal or a cancellation may go unnoticed.
 const patience = 10 * time.Millisecond
-
-// ownBLAS is set by the build where OpenBLAS is linked into the library and hidden from the host.
-var ownBLAS string
-
-var prepare = sync.OnceFunc(func() {
-	if ownBLAS != "" {
-		linalg.ClaimProcess()
-	}
-})
 
 // await is report for a call that may be long. The body runs on Go's threads,
 // while the caller's thread takes the host's signals and watches for ascfast_cancel.
@@ -34,7 +23,6 @@ func await(out *C.ascfast_error, handle *C.ascfast_options, body func(context.Co
 		if err != nil {
 			return err
 		}
-		prepare()
 		C.bridge_guard_sigchld()
 		ctx, cancel := context.WithCancel(context.Background())
 		defer cancel()

@@ -55,7 +55,7 @@ static void test_handler_cancels_a_call(void) {
 	free(room);
 }
 
-/* If a thread of the library took the signal, it would end the process. */
+/* If a thread of the library took the signal, it would end the process. This makes the first call. */
 static void test_blocked_signal_waits(void) {
 	sigset_t term, mask;
 	int number;
@@ -63,7 +63,7 @@ static void test_blocked_signal_waits(void) {
 	sigaddset(&term, SIGTERM);
 	pthread_sigmask(SIG_BLOCK, &term, NULL);
 	kill(getpid(), SIGTERM);
-	fit_and_predict(NULL);
+	model = fit_model(&rows, K, labels);
 	REQUIRE(!sigwait(&term, &number) && number == SIGTERM);
 	pthread_sigmask(SIG_UNBLOCK, &term, &mask);
 	REQUIRE(sigismember(&mask, SIGTERM) && !sigismember(&mask, SIGINT));
@@ -86,11 +86,10 @@ static void test_blas_is_hidden(void) {
 
 int main(void) {
 	rows = blobs(N, D, K);
-	model = fit_model(&rows, K, labels);
+	test_blocked_signal_waits();
 	REQUIRE(finds_blobs(labels, N, K));
 	test_threads();
 	test_handler_cancels_a_call();
-	test_blocked_signal_waits();
 	test_forked_child_is_refused();
 	test_blas_is_hidden();
 }

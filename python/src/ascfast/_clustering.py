@@ -156,9 +156,9 @@ class SpectralClustering(ClusterMixin, Spectral):
         """Return the spectral embedding of each row, as float32."""
         return self._transform(X)
 
-    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
+    def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Any:
         """Fit, and return the embedding of the same rows. It works under every affinity."""
-        self.fit(X, y, sample_weight=sample_weight)
+        self.fit(X, y, **fit_params)
         return self.transform(X) if self._embedding is None else self._embedding
 
     def save(self, path: str | os.PathLike[str]) -> None:

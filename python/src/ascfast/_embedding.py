@@ -97,9 +97,9 @@ class SpectralEmbedding(Spectral):
         """Place new rows in the embedding."""
         return self._without_constant(self._transform(X))
 
-    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
+    def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Array:
         """Fit, and return `embedding_`."""
-        return self.fit(X, y, sample_weight=sample_weight).embedding_
+        return self.fit(X, y, **fit_params).embedding_
 
     def _without_constant(self, vectors: Array) -> Array:
         # Very few distinct rows have fewer eigenvectors than were asked for; the rest stay zero.

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Prints the folder of the Python tools, after making it if python/environment.yml has changed.
+# With the argument "spark", it does the same for python/environment-spark.yml.
 # PYTHON_ENV names an environment of your own instead, such as a venv.
 set -eu
 cd "$(dirname "$0")/.."
@@ -8,15 +9,16 @@ if [ -n "${PYTHON_ENV:-}" ]; then
 	echo "$PYTHON_ENV"
 	exit
 fi
-env=${XDG_CACHE_HOME:-$HOME/.cache}/ascfast/python
-if ! cmp -s python/environment.yml "$env/environment.yml"; then
+list=python/environment${1:+-$1}.yml
+env=${XDG_CACHE_HOME:-$HOME/.cache}/ascfast/${1:-python}
+if ! cmp -s "$list" "$env/environment.yml"; then
 	if ! command -v micromamba >/dev/null; then
 		echo 'The Python tools come from conda-forge. Install micromamba and put it on PATH, or set' >&2
-		echo 'PYTHON_ENV to an environment that has the packages in python/environment.yml.' >&2
+		echo "PYTHON_ENV to an environment that has the packages in $list." >&2
 		exit 1
 	fi
 	echo "Installing the Python tools in $env." >&2
-	micromamba create -y -q -p "$env" -f python/environment.yml >&2
-	cp python/environment.yml "$env/"
+	micromamba create -y -q -p "$env" -f "$list" >&2
+	cp "$list" "$env/environment.yml"
 fi
 echo "$env"

@@ -55,9 +55,7 @@ func goPredict(handle *C.ascfast_model, m *C.ascfast_matrix, options *C.ascfast_
 		if err != nil {
 			return err
 		}
-		return model.Stream(ctx, source, rt, ascfast.Outputs{}, func(b ascfast.Batch) error {
-			return labelBuffer(store).Put(b.First, b.Labels)
-		})
+		return model.PredictInto(ctx, store, source, rt)
 	})
 }
 

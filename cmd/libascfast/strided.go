@@ -29,25 +29,33 @@ type number interface {
 type narrow[T number] struct{ layout }
 
 func (s narrow[T]) Read(first, count int, scratch *rows.Scratch) (rows.Block, error) {
-	return rows.Block{Float32: gather[T](scratch.Float32(count*s.columns), s.layout, first, count)}, nil
+	return rows.Block{Float32: gather[T](scratch.Float32(count*s.columns), &s.layout, first, count)}, nil
 }
 
 // wide is a source of elements that need float64.
 type wide[T number] struct{ layout }
 
 func (s wide[T]) Read(first, count int, scratch *rows.Scratch) (rows.Block, error) {
-	return rows.Block{Float64: gather[T](scratch.Float64(count*s.columns), s.layout, first, count)}, nil
+	return rows.Block{Float64: gather[T](scratch.Float64(count*s.columns), &s.layout, first, count)}, nil
 }
 
 // gather fills dst with count rows from first on.
-func gather[T, F number](dst []F, l layout, first, count int) []F {
-	size := int(unsafe.Sizeof(T(0)))
-	down, across := l.rowStride*size, l.columnStride*size
+func gather[T, F number](dst []F, l *layout, first, count int) []F {
 	for i := range count {
-		row, start := dst[i*l.columns:][:l.columns], (first+i)*down
+		row := dst[i*l.columns:][:l.columns]
+		if l.columnStride == 1 {
+			for j, x := range unsafe.Slice(element[T](l, first+i, 0), len(row)) {
+				row[j] = F(x)
+			}
+			continue
+		}
 		for j := range row {
-			row[j] = F(*(*T)(unsafe.Add(l.first, start+j*across)))
+			row[j] = F(*element[T](l, first+i, j))
 		}
 	}
 	return dst
+}
+
+func element[T number](l *layout, row, column int) *T {
+	return (*T)(unsafe.Add(l.first, (row*l.rowStride+column*l.columnStride)*int(unsafe.Sizeof(T(0)))))
 }

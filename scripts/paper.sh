@@ -13,7 +13,7 @@ exact_runs=${EXACT_RUNS:-3}
 
 small='protein thyroid ionosphere dermatology balance yeast segmentation waveform21 satimage'
 swept='balance ionosphere dermatology yeast'
-tuned='--tune --tune-rows 1500 --sigma paper --scale none,standard,minmax'
+tuned='--tune --sigma paper --scale none,standard,minmax'
 
 file_of() {
 	for file in "$data/$1.csv" "$data/$1.csv.gz"; do
@@ -39,9 +39,9 @@ for set in $small letter; do file_of "$set" >/dev/null; done
 mkdir -p "$out"
 for part in ${*:-tables letter exact default figures}; do
 	case $part in
-	tables) compare tables "$small" "--methods njw,lsc,pic,asc-gaussian --runs 20 --anchors 10% --neighbors 3 $tuned" ;;
+	tables) compare tables "$small" "--methods njw,lsc,pic,asc-gaussian --runs 20 --anchors 10% --neighbors 3 $tuned --tune-rows 1500" ;;
 	letter) compare letter letter "--methods lsc,asc-gaussian --runs 20 --anchors 10% --neighbors 3 $tuned" ;;
-	exact) compare letter-exact letter "--methods njw,pic --runs $exact_runs $tuned" ;;
+	exact) compare letter-exact letter "--methods njw,pic --runs $exact_runs $tuned --tune-rows 1500" ;;
 	default) compare default "$small letter" '--methods asc --runs 20 --scale none,standard' ;;
 	figures)
 		sweep="--methods asc-gaussian --runs 20 --measures accuracy $tuned"

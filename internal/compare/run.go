@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"time"
 
@@ -108,6 +109,8 @@ func (r *runner) measure(cell *Cell, data Data) error {
 	values := map[Measure][]float64{}
 	var sigmas []float64
 	for run := range r.Runs {
+		// The last run's garbage, which can be gigabytes, must cost this one neither time nor room.
+		runtime.GC()
 		began := r.Clock()
 		result, err := r.fit(data, cell.variant, r.Options.Seed+uint64(run))
 		if err != nil {

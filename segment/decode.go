@@ -46,7 +46,9 @@ func Decode(ctx context.Context, r io.Reader, rt ascfast.Runtime) (picture *Pict
 	defer parallel.Recover(&err)
 	file := &recorder{source: r}
 	config, format, err := image.DecodeConfig(file)
-	if err != nil {
+	if start := file.seen.Bytes(); bytes.HasPrefix(start, []byte("II+\x00")) || bytes.HasPrefix(start, []byte("MM\x00+")) {
+		return nil, errors.New("BigTIFF is not supported; save the picture as a plain TIFF or as PNG")
+	} else if err != nil {
 		return nil, cmp.Or(file.err, explainDecoding(format, err))
 	}
 	if err := checkSize(config.Width, config.Height); err != nil {

@@ -112,6 +112,12 @@ func TestDecodeNamesTheCause(t *testing.T) {
 	}
 }
 
+func TestBigTIFFIsNamed(t *testing.T) {
+	if _, err := Decode(t.Context(), strings.NewReader("II+\x00\x08\x00\x00\x00"), ascfast.Runtime{}); err == nil || !strings.Contains(err.Error(), "BigTIFF") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestReadYCbCrAgreesWithImagePackage(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
 	for ratio := range image.YCbCrSubsampleRatio410 + 1 {

@@ -1,11 +1,13 @@
 package segment
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"image"
 	"image/color"
 	"image/draw"
+	"image/jpeg"
 	"math"
 	"slices"
 	"testing"
@@ -47,6 +49,23 @@ func TestLandscape(t *testing.T) {
 		img, truth := scene.Landscape(size.X, size.Y)
 		if got := accuracy(truth, mustRegions(t, img, scene.LandscapeRegions)); got < 0.98 {
 			t.Errorf("%v: %.3f of the pixels are right", size, got)
+		}
+	}
+}
+
+func TestJPEGFringesMakeNoRegion(t *testing.T) {
+	img, truth := scene.Landscape(360, 270)
+	for _, quality := range []int{75, 95} {
+		var file bytes.Buffer
+		if err := jpeg.Encode(&file, img, &jpeg.Options{Quality: quality}); err != nil {
+			t.Fatal(err)
+		}
+		saved, err := jpeg.Decode(&file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := accuracy(truth, mustRegions(t, saved, scene.LandscapeRegions)); got < 0.98 {
+			t.Errorf("quality %d: %.3f of the pixels are right", quality, got)
 		}
 	}
 }

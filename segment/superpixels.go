@@ -11,6 +11,8 @@ const (
 	superpixelRounds = 4
 	// compactness is the difference in look that counts as much as one spacing of distance.
 	compactness = 8
+	// sliverSpacing is the least at which a compact superpixel has many cells that are not on its rim.
+	sliverSpacing = 6
 )
 
 // superpixel is a compact patch of cells that look alike.
@@ -69,11 +71,18 @@ func (s *superpixels) fit(pool *parallel.Pool, looks []look) error {
 	return nil
 }
 
-// dissolveScraps frees the cells of superpixels that have shrunk to a scrap, which would else count as much as any.
+// dissolveScraps frees the cells of superpixels that have shrunk to a scrap, or to
+// a sliver of the mixed colours along an edge. Either would count as much as any other.
 func (s *superpixels) dissolveScraps() {
-	least := s.usualCells() / 3
+	inner := make([]int, len(s.centres))
+	for i, own := range s.of {
+		same := func(j int) bool { return j < 0 || j >= len(s.of) || s.of[j] == own }
+		if s.spacing < sliverSpacing || same(i-1) && same(i+1) && same(i-s.width) && same(i+s.width) {
+			inner[own]++
+		}
+	}
 	for i := range s.centres {
-		if s.centres[i].cells < least {
+		if cells := s.centres[i].cells; cells < s.usualCells()/3 || inner[i] < cells/5 {
 			s.centres[i].cells = 0
 		}
 	}

@@ -1,0 +1,19 @@
+# The command beside its peers, and every feature through every interface. Each prints Markdown tables.
+BENCH_ENV = $(eval BENCH_ENV := $(or $(shell scripts/python-env.sh bench),$(error The benchmark tools are missing)))$(BENCH_ENV)
+# Further arguments for a script, such as SCRIPTFLAGS=--help.
+SCRIPTFLAGS =
+
+.PHONY: bench-peers bench-scaling gnu-time
+
+bench-peers bench-scaling: PYTHON = $(BENCH_ENV)/bin/python
+
+bench: bench-peers
+
+bench-peers: build gnu-time
+	$(PYTHON) -B bench/peers.py $(SCRIPTFLAGS)
+
+bench-scaling: build gnu-time
+	$(PYTHON) -B bench/scaling.py --plot docs/img/scaling.png $(SCRIPTFLAGS)
+
+gnu-time:
+	@env time -f '' true 2>/dev/null || scripts/install.sh time

@@ -60,11 +60,12 @@ def sklearn_kmeans(rows: Rows, k: int) -> Any:
 
 
 def dask_nystrom(rows: Rows, k: int) -> Any:
-    """With the kernel's width set from the variance, since the default of 1 ignores the data's units."""
+    """The width follows the variance, since the default ignores units. Its own k-means is many times slower."""
     from dask_ml.cluster import SpectralClustering
 
     gamma = 1 / float(rows[:1000].var(axis=0).sum())
-    return np.asarray(SpectralClustering(k, gamma=gamma, persist_embedding=True, random_state=0).fit(rows).labels_)
+    model = SpectralClustering(k, gamma=gamma, assign_labels="sklearn-kmeans", persist_embedding=True, random_state=0)
+    return model.fit(rows).labels_
 
 
 RIVALS: dict[str, Callable[[Rows, int], Any]] = {

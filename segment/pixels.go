@@ -66,16 +66,22 @@ func readYCbCr(dst []color.RGBA64, img *image.YCbCr, x, y int) {
 		return
 	}
 	chroma := img.COffset(x, y) - x>>shift
-	cb, cr := img.Cb, img.Cr
+	cb, cr := img.Cb, img.Cr[:len(img.Cb)]
 	for i, luma := range img.Y[img.YOffset(x, y):][:len(dst)] {
 		at := chroma + (x+i)>>(shift&3)
 		// JFIF's conversion in 16.16 fixed point, written out because color.YCbCrToRGB is not inlined.
 		bright, blue, red := int32(luma)*0x10101, int32(cb[at])-128, int32(cr[at])-128
-		dst[i] = color.RGBA64{channel(bright + 91881*red), channel(bright - 22554*blue - 46802*red), channel(bright + 116130*blue), 0xffff}
+		c := &dst[i]
+		c.R, c.G, c.B, c.A = channel(bright+91881*red), channel(bright-22554*blue-46802*red), channel(bright+116130*blue), 0xffff
 	}
 }
 
-func channel(fixed int32) uint16 { return uint16(min(max(fixed>>16, 0), 0xff)) * 0x101 }
+func channel(fixed int32) uint16 {
+	if uint32(fixed) >= 1<<24 { // seldom, so the branch is cheaper than clamping every value
+		return uint16(^(fixed >> 31))
+	}
+	return uint16(fixed>>16) * 0x101
+}
 
 func widen(r, g, b, a uint8) color.RGBA64 {
 	return color.RGBA64{uint16(r) * 0x101, uint16(g) * 0x101, uint16(b) * 0x101, uint16(a) * 0x101}

@@ -3,7 +3,7 @@
 #
 #   scripts/paper.sh DATA OUT [PART...]
 #
-# The parts are tables, letter, exact, default and figures; with none, all run.
+# The parts are tables, whole, exact, default and figures; with none, all run.
 set -eu
 data=$1 out=$2
 shift 2
@@ -37,10 +37,10 @@ compare() {
 
 for set in $small letter; do file_of "$set" >/dev/null; done
 mkdir -p "$out"
-for part in ${*:-tables letter exact default figures}; do
+for part in ${*:-tables whole exact default figures}; do
 	case $part in
 	tables) compare tables "$small" "--methods njw,lsc,pic,asc-gaussian --runs 20 --anchors 10% --neighbors 3 $tuned --tune-rows 1500" ;;
-	letter) compare letter letter "--methods lsc,asc-gaussian --runs 20 --anchors 10% --neighbors 3 $tuned" ;;
+	whole) compare whole 'segmentation waveform21 satimage letter' "--methods lsc,asc-gaussian --runs 20 --anchors 10% --neighbors 3 $tuned" ;;
 	exact) compare letter-exact letter "--methods njw,pic --runs $exact_runs $tuned --tune-rows 1500" ;;
 	default) compare default "$small letter" '--methods asc --runs 20 --scale none,standard' ;;
 	figures)

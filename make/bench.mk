@@ -3,9 +3,11 @@ BENCH_ENV = $(eval BENCH_ENV := $(or $(shell scripts/python-env.sh bench),$(erro
 # Further arguments for a script, such as SCRIPTFLAGS=--help.
 SCRIPTFLAGS =
 
-.PHONY: bench-peers bench-scaling gnu-time
+.PHONY: bench-peers bench-scaling bench-sweep gnu-time
 
 bench-peers bench-scaling: PYTHON = $(BENCH_ENV)/bin/python
+# The sweep builds on python/bench.py.
+bench-sweep: PYTHON = PYTHONPATH='$(CURDIR)/python/src:$(CURDIR)/python' $(BENCH_ENV)/bin/python
 
 bench: bench-peers
 
@@ -14,6 +16,10 @@ bench-peers: build gnu-time
 
 bench-scaling: build gnu-time
 	$(PYTHON) -B bench/scaling.py --plot docs/img/scaling.png $(SCRIPTFLAGS)
+
+bench-sweep: build build/c/bench gnu-time
+	go build -tags '$(TAGS)' -o build/c/ ./cmd/libascfast/internal/baseline
+	$(PYTHON_IN_TREE) bench/sweep.py $(SCRIPTFLAGS)
 
 gnu-time:
 	@env time -f '' true 2>/dev/null || scripts/install.sh time

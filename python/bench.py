@@ -72,18 +72,23 @@ FEATURES = {
 }
 
 
-def time_programs(feature: Feature, data: Any, weights: Any, seconds: float) -> list[float]:
+def program_arguments(feature: Feature, data: Any, weights: Any, seconds: float, folder: Path) -> list[str]:
+    """Write the input to an empty folder, and return the arguments with which either program times it."""
     arrays = {"values": data}
     if sparse.issparse(data):
         arrays = {"values": data.data, "offsets": data.indptr.astype(np.int64), "indices": data.indices}
     if weights is not None:
         arrays["weights"] = weights
+    for name, array in arrays.items():
+        np.ascontiguousarray(array).tofile(folder / name)
+    arguments = [folder, feature.call, *data.shape, data.dtype.itemsize, feature.k, seconds]
+    return [*map(str, arguments), *(word for pair in feature.option.items() for word in pair)]
+
+
+def time_programs(feature: Feature, data: Any, weights: Any, seconds: float) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
-        for name, array in arrays.items():
-            np.ascontiguousarray(array).tofile(Path(folder, name))
-        arguments = [folder, feature.call, *data.shape, data.dtype.itemsize, feature.k, seconds]
-        arguments += [word for pair in feature.option.items() for word in pair]
-        return [float(subprocess.check_output([program, *map(str, arguments)])) for program in PROGRAMS]
+        arguments = program_arguments(feature, data, weights, seconds, Path(folder))
+        return [float(subprocess.check_output([program, *arguments])) for program in PROGRAMS]
 
 
 def time_python(feature: Feature, data: Any, weights: Any, seconds: float) -> float:

@@ -1,6 +1,7 @@
 """Times each feature through Go, C and Python, on the same input. `make bench-python` runs it."""
 
 import argparse
+import os
 import subprocess
 import tempfile
 import time
@@ -104,11 +105,12 @@ def time_python(feature: Feature, data: Any, weights: Any, seconds: float) -> fl
     if feature.call in calls:
         estimator.fit(data)
     call = calls.get(feature.call, lambda: estimator.fit(data, sample_weight=weights))
+    now = time.process_time if os.environ.get("BENCH_CPU") else time.perf_counter
     times: list[float] = []
     while len(times) < 2 or sum(times) < seconds:
-        start = time.perf_counter()
+        start = now()
         call()
-        times.append(time.perf_counter() - start)
+        times.append(now() - start)
     return min(times)
 
 
@@ -117,7 +119,10 @@ def main() -> None:
     parser.add_argument("features", nargs="*", metavar="FEATURE", help=", ".join(FEATURES))
     parser.add_argument("--rows", type=int, nargs="+", default=[2000, 200_000, 2_000_000])
     parser.add_argument("--seconds", type=float, default=0.5, help="how long each cell is repeated; its best counts")
+    parser.add_argument("--cpu", action="store_true", help="CPU time on one thread, which a busy machine blurs less")
     options = parser.parse_args()
+    if options.cpu:
+        os.environ.update(BENCH_CPU="1", GOMAXPROCS="1")
     print(f"{'feature':18}{'rows':>9}{'Go ms':>10}{'C ms':>10}{'Python ms':>11}{'C/Go':>7}{'Python/Go':>11}")
     for name in options.features or FEATURES:
         feature = FEATURES[name]

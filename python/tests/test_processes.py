@@ -13,7 +13,7 @@ from numpy.testing import assert_array_equal
 from sklearn.datasets import make_moons
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from ascfast import SpectralClustering, SpectralEmbedding
+from ascfast import SpectralClustering, SpectralEmbedding, _library, _options
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 
@@ -80,10 +80,9 @@ def interrupt_a_fit():
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         slow.fit(X)
-    working = [thread for thread in threading.enumerate() if thread.name == "ascfast"]
-    for thread in working:
-        thread.join(60)
-    return not any(thread.is_alive() for thread in working) and np.array_equal(fit(1).labels_, before)
+    if not _library.forked():
+        _options._runner.submit(int).result(timeout=60)  # The cancelled call has left its thread.
+    return np.array_equal(fit(1).labels_, before)
 
 
 def test_ctrl_c():

@@ -1,5 +1,6 @@
 /* Times one call for python/bench.py, with the arguments of internal/baseline. */
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "support.h"
@@ -20,6 +21,12 @@ static void *array(const char *name) {
 	void *values = malloc(about.st_size);
 	REQUIRE(file && fread(values, about.st_size, 1, file) == 1 && !fclose(file));
 	return values;
+}
+
+static double now(void) {
+	struct timespec t;
+	clock_gettime(getenv("BENCH_CPU") ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &t);
+	return t.tv_sec + 1e-9 * t.tv_nsec;
 }
 
 static void round_trip(void) {

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include <ascfast.h>
 
@@ -46,10 +45,4 @@ static inline ascfast_model *fit_model(const ascfast_matrix *rows, int k, int32_
 	OK(ascfast_result_model(result, &model, &error));
 	ascfast_result_free(result);
 	return model;
-}
-
-static inline double now(void) {
-	struct timespec t;
-	clock_gettime(CLOCK_MONOTONIC, &t);
-	return t.tv_sec + 1e-9 * t.tv_nsec;
 }

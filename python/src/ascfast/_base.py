@@ -29,6 +29,7 @@ NEIGHBORS = ("nearest_neighbors", "precomputed_nearest_neighbors")
 _SOLVERS = {"arpack": "iterative", "lobpcg": "iterative", "amg": "iterative", "dsyevr": "dsyevr"}
 # scikit-learn reads a tolerance of 0 as machine precision; the engine reads it as "pick one".
 _TIGHTEST = 1e-12
+_OUTCOMES = ("_model", "affinity_matrix_", "embedding_", "feature_names_in_", "gamma_", "labels_", "n_neighbors_")
 
 
 class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -71,9 +72,10 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         return True
 
     def _warn_unused(self, unused: set[str], reason: str) -> None:
+        estimator: type = type(self)
         for name in sorted(unused):
             value = getattr(self, name)
-            if value != _defaults(self.__class__)[name]:
+            if value != _defaults(estimator)[name]:
                 warnings.warn(f"{name}={value!r} has no effect with {reason}.", stacklevel=4)
 
     def _unused_by_affinity(self) -> set[str]:
@@ -114,9 +116,12 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
     def _begin_fit(self, X: Any, sample_weight: Any) -> tuple[Any, Array | None]:
         """Forget any earlier fit, and return the checked rows and weights."""
         self._validate_params()
-        for name in ("_model", "report_", "affinity_matrix_", "embedding_", "labels_", "gamma_", "n_neighbors_"):
+        for name in _OUTCOMES:
             self.__dict__.pop(name, None)
-        X = self._checked(X, reset=True, ensure_min_samples=2)
+        if _is_plain(X) and len(X) > 1:
+            self.n_features_in_ = X.shape[1]
+        else:
+            X = self._checked(X, reset=True, ensure_min_samples=2)
         if sample_weight is None:
             return X, None
         if self._affinity() != "learned":
@@ -175,15 +180,18 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
 
     def _new_rows(self, X: Any) -> tuple[_model.Model, Any]:
         model = self._fitted_model()
-        # scikit-learn's checks take far longer than a small prediction, and a plain array needs few of them.
-        plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f" and X.shape[1] == self.n_features_in_
-        if not (plain and len(X)) or hasattr(self, "feature_names_in_"):
+        if not _is_plain(X) or X.shape[1] != self.n_features_in_ or hasattr(self, "feature_names_in_"):
             X = self._checked(X, reset=False)
         return model, X
 
     def _transform(self, X: Any) -> Array:
         model, X = self._new_rows(X)
         return _model.transform(model, Matrix.of(X), self._runtime())
+
+
+def _is_plain(X: Any) -> bool:
+    """Tell whether X can do without scikit-learn's checks, which take longer than a small call."""
+    return type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f" and X.size > 0
 
 
 def _stores_diagonal(matrix: Any) -> bool:

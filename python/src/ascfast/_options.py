@@ -3,11 +3,13 @@
 import ctypes
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
 from ._library import Handle, call, library
 
+_runner = ThreadPoolExecutor(1, "ascfast")
 _Progress = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_int64, ctypes.c_int64)
 _Trace = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64, ctypes.c_double)
 
@@ -66,30 +68,15 @@ class _Narrator:
 
 
 def call_interruptibly(options: Handle, name: str, *arguments: Any) -> None:
-    """Make a long call, which a signal handler's exception cancels.
+    """Make a long call, which a signal handler's exception cancels. Options serve one call.
 
     Python runs handlers only on the main thread and between its own instructions, so the call goes to another
     thread. That thread holds the arguments: give it arrays, through `Matrix` or `ndarray.ctypes`, not addresses.
     """
     if threading.current_thread() is not threading.main_thread():
         return call(name, *arguments)
-    failures: list[BaseException] = []
-    running = threading.Lock()
-
-    def work() -> None:
-        try:
-            call(name, *arguments)
-        except BaseException as error:  # noqa: BLE001 (raised again on the calling thread)
-            failures.append(error)
-        finally:
-            running.release()
-
-    running.acquire()
     try:
-        threading.Thread(target=work, name="ascfast").start()
-        running.acquire()
+        _runner.submit(call, name, *arguments).result()
     except BaseException:
         library().ascfast_cancel(options)
         raise
-    if failures:
-        raise failures.pop()

@@ -1,5 +1,8 @@
+//go:build unix
+
 // Baseline times one call of the Go API, for python/bench.py to set beside the
-// same call from C (ctest/bench.c) and from Python. It prints the best seconds.
+// same call from C (ctest/bench.c) and from Python. It prints the best seconds,
+// of CPU time if BENCH_CPU is set.
 //
 //	baseline FOLDER CALL ROWS COLUMNS ITEM_BYTES K SECONDS [OPTION VALUE]
 package main
@@ -14,8 +17,9 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"time"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/rows"
@@ -91,6 +95,16 @@ func prepare(call string, k int, opts ascfast.Options) func() {
 	}[call]
 }
 
+func now() float64 {
+	var t unix.Timespec
+	if os.Getenv("BENCH_CPU") != "" {
+		must(0, unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &t))
+	} else {
+		must(0, unix.ClockGettime(unix.CLOCK_MONOTONIC, &t))
+	}
+	return float64(t.Nano()) / 1e9
+}
+
 func main() {
 	var opts ascfast.Options
 	if len(os.Args) > 9 {
@@ -98,10 +112,10 @@ func main() {
 	}
 	call, best := prepare(os.Args[2], number(6), opts), math.Inf(1)
 	budget := must(strconv.ParseFloat(os.Args[7], 64))
-	for began, runs := time.Now(), 0; runs < 2 || time.Since(began).Seconds() < budget; runs++ {
-		start := time.Now()
+	for began, runs := now(), 0; runs < 2 || now()-began < budget; runs++ {
+		start := now()
 		call()
-		best = min(best, time.Since(start).Seconds())
+		best = min(best, now()-start)
 	}
 	fmt.Println(best)
 }

@@ -154,3 +154,20 @@ func TestFormatOf(t *testing.T) {
 		t.Error("b.jpg was accepted")
 	}
 }
+
+func TestViewHoldsRareClustersButNotStrays(t *testing.T) {
+	var values []float64
+	var labels []int32
+	put := func(count int, label int32, from float64) {
+		for i := range count {
+			values, labels = append(values, from+float64(i%10)), append(labels, label)
+		}
+	}
+	put(40_000, 0, 0)
+	put(400, 0, -1e300)
+	put(12, 1, 500)
+	put(1, 2, 1e9)
+	if s := bulkScale("", values, labels); s.lo < -100 || s.lo > 0 || s.hi < 509 || s.hi > 600 {
+		t.Errorf("the view runs from %g to %g, want about 0 to 509", s.lo, s.hi)
+	}
+}

@@ -16,7 +16,7 @@ type Scatter struct {
 }
 
 func (s Scatter) draw(c canvas, area box) {
-	x, y := bulkScale(s.XLabel, s.X), bulkScale(s.YLabel, s.Y)
+	x, y := bulkScale(s.XLabel, s.X, s.Labels), bulkScale(s.YLabel, s.Y, s.Labels)
 	f := newFrame(c, area, s.Title, nil, x, y, 1)
 	keepShape(x, y)
 	f.drawX()
@@ -34,21 +34,35 @@ func (s Scatter) draw(c canvas, area box) {
 
 // bulkScale holds the values but for stray ones so remote that the rest would
 // shrink to a speck. Those are drawn on the edge.
-func bulkScale(label string, values []float64) *scale {
+func bulkScale(label string, values []float64, labels []int32) *scale {
 	s := newScale(Axis{Label: label})
-	if n := len(values); n > 0 {
-		sorted := slices.Sorted(slices.Values(values))
-		strays := min(n/20, 1+n/2000)
-		lo, hi := sorted[strays], sorted[n-1-strays]
-		reach := 2 * (hi - lo)
-		for _, v := range sorted {
-			if reach == 0 || (v >= lo-reach && v <= hi+reach) {
-				s.include(v)
-			}
+	lo, hi := coreRange(values, labels)
+	reach := 3 * (hi - lo)
+	for _, v := range values {
+		if !(reach > 0) || (v >= lo-reach && v <= hi+reach) {
+			s.include(v)
 		}
 	}
 	s.pad(0.04)
 	return s
+}
+
+// coreRange spans the middle nine tenths of every cluster of ten points or
+// more, so that a rare cluster stays in view while strays do not.
+func coreRange(values []float64, labels []int32) (lo, hi float64) {
+	clusters := map[int32][]float64{}
+	for i, label := range labels {
+		clusters[label] = append(clusters[label], values[i])
+	}
+	lo, hi = math.Inf(1), math.Inf(-1)
+	for _, members := range clusters {
+		if n := len(members); n >= 10 {
+			slices.Sort(members)
+			strays := 1 + n/20
+			lo, hi = min(lo, members[strays]), max(hi, members[n-1-strays])
+		}
+	}
+	return lo, hi
 }
 
 // keepShape gives both axes the same units, so that circles stay round, unless

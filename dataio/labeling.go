@@ -17,6 +17,8 @@ type Labeling struct {
 	// Values has each row's place in Names, or -1 for an empty cell.
 	Values []int32
 	Names  []string
+	// Guessed names the column that was read, if it was chosen among several only for being the last.
+	Guessed string
 }
 
 // ReadLabels reads one column of a file: options.LabelColumn, or else the one
@@ -33,6 +35,9 @@ func ReadLabels(ctx context.Context, path string, options Options) (*Labeling, e
 		return nil, inFile(path, errors.New("the file has no labels"))
 	}
 	labeling := &Labeling{Values: make([]int32, data.Rows()), Names: data.ClassNames}
+	if p := l.first; p != nil && options.LabelColumn == "" && p.usualLabelColumn() == "" && slices.Contains(p.roles, dropped) {
+		labeling.Guessed = p.name(p.label)
+	}
 	var ids column.Texts
 	for first := 0; first < data.ids.rows; first += blockValues {
 		if err := data.ids.read(&ids, first, min(blockValues, data.ids.rows-first)); err != nil {
@@ -49,12 +54,20 @@ func ReadLabels(ctx context.Context, path string, options Options) (*Labeling, e
 	return labeling, data.Classes(0, labeling.Values)
 }
 
-// labelColumn returns the column of labels in a file that has labels as its purpose.
-func (p *plan) labelColumn() string {
+// usualLabelColumn returns the first of the usual names for labels that a column has, or "".
+func (p *plan) usualLabelColumn() string {
 	for _, name := range [...]string{"cluster", "class", "label"} {
 		if len(p.named(name)) > 0 {
 			return name
 		}
+	}
+	return ""
+}
+
+// labelColumn returns the column of labels in a file that has labels as its purpose.
+func (p *plan) labelColumn() string {
+	if name := p.usualLabelColumn(); name != "" {
+		return name
 	}
 	for j, r := range slices.Backward(p.roles) {
 		if r == feature {

@@ -73,6 +73,9 @@ func (c command) run(s *session, args []string) error {
 	} else if err != nil {
 		return flags.explain(err)
 	}
+	if err := flags.refuseSlips(args); err != nil {
+		return err
+	}
 	if n := flags.NArg(); n < c.minArgs {
 		return usagef("an argument is missing; the call is `%s`", c.usage())
 	} else if n > c.maxArgs {
@@ -80,6 +83,9 @@ func (c command) run(s *session, args []string) error {
 	}
 	if err := flags.refuseEmpty(); err != nil {
 		return err
+	}
+	if first := slices.Index(flags.Args(), standardStream); first >= 0 && slices.Contains(flags.Args()[first+1:], standardStream) {
+		return usagef("standard input, -, is given twice but can be read only once; name a file for one of them")
 	}
 	if !s.quiet {
 		s.mu.Lock()

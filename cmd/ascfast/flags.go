@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -46,6 +47,35 @@ func (f *flagSet) refuse(when bool, why string, names ...string) error {
 		if when && f.Changed(name) {
 			return usagef("%s %s; leave it out", typed(f.Lookup(name)), why)
 		}
+	}
+	return nil
+}
+
+// refuseSlips catches two slips that the parser would turn into the name of a
+// file: -output for --output, and a flag whose value was left out before the next.
+func (f *flagSet) refuseSlips(args []string) error {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	for i, arg := range args {
+		if long, _, _ := strings.Cut("-"+arg, "="); strings.HasPrefix(arg, "-") && f.spelled(long) != nil {
+			return usagef("%s has no flag %s; did you mean %s?", f.Name(), long[1:], long)
+		}
+		if flag := f.spelled(arg); flag != nil && flag.NoOptDefVal == "" && i+1 < len(args) {
+			if next := args[i+1]; strings.HasPrefix(next, "--") || f.spelled(next) != nil {
+				return usagef("%s needs a value before %s; give it one or leave it out", arg, next)
+			}
+		}
+	}
+	return nil
+}
+
+// spelled returns the flag that an argument is the whole name of, or nil.
+func (f *flagSet) spelled(arg string) *pflag.Flag {
+	if name, ok := strings.CutPrefix(arg, "--"); ok {
+		return f.Lookup(name)
+	} else if len(arg) == 2 && arg[0] == '-' {
+		return f.ShorthandLookup(arg[1:])
 	}
 	return nil
 }

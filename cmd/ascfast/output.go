@@ -3,7 +3,9 @@ package main
 import (
 	"encoding/json"
 	"io"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ascfast/ascfast/dataio"
@@ -25,8 +27,11 @@ func (s *session) create(flag, path string, inputs []string) (*dataio.File, erro
 	if path == "" {
 		return nil, nil
 	}
+	if at := slices.IndexFunc(inputs, isRedirectTarget); at >= 0 && path == standardStream {
+		return nil, usagef("standard output goes into the input %s; send it to another file", inputs[at])
+	}
 	for _, other := range s.outputs {
-		if path == standardStream && other.path == path {
+		if isStdout(path) && isStdout(other.path) {
 			return nil, usagef("%s and %s would both write to standard output; give one of them a file", other.flag, flag)
 		} else if dataio.SameFile(path, other.path) {
 			return nil, usagef("%s and %s both name %s; give each its own file", other.flag, flag, path)
@@ -44,6 +49,18 @@ func (s *session) create(flag, path string, inputs []string) (*dataio.File, erro
 	defer s.mu.Unlock()
 	s.outputs = append(s.outputs, output{flag, path, file})
 	return file, nil
+}
+
+func isStdout(path string) bool { return path == standardStream || isRedirectTarget(path) }
+
+// isRedirectTarget reports whether a path names the file or pipe that the shell sends standard output to.
+func isRedirectTarget(path string) bool {
+	stdout, err := os.Stdout.Stat()
+	if err != nil || stdout.Mode()&os.ModeDevice != 0 {
+		return false
+	}
+	named, err := os.Stat(path)
+	return err == nil && os.SameFile(stdout, named)
 }
 
 // createTable is create for a table, whose extension picks its format.

@@ -126,7 +126,7 @@ func (v view) place(shown []int, points [][]float64) (cloud plot.Scatter) {
 	if columns > 2 {
 		v.rescale(points, columns)
 		cloud.X, cloud.Y = plot.Project(points)
-		cloud.XLabel, cloud.YLabel = "first principal direction of "+plural(columns, v.space), "second"
+		cloud.XLabel, cloud.YLabel = "first principal direction of "+plural(columns, v.space), "second direction"
 		return cloud
 	}
 	names := v.names

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"syscall"
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
@@ -53,7 +54,7 @@ func (c *predictCall) run(s *session, args []string) error {
 	if err := c.out.create(s, args); err != nil {
 		return err
 	}
-	model, err := loadModel(args[0])
+	model, err := s.loadModel(args[0])
 	if err != nil {
 		return err
 	}
@@ -96,18 +97,25 @@ func (c *predictCall) summarize(s *session, k int) error {
 	return err
 }
 
-func loadModel(path string) (*ascfast.Model, error) {
+func (s *session) loadModel(path string) (*ascfast.Model, error) {
 	const wayOut = "give first the file that `ascfast cluster --model` wrote"
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; %s", path, errors.Unwrap(err), wayOut)
+	name, input := "standard input", s.stdin
+	if path != standardStream {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w; %s", path, errors.Unwrap(err), wayOut)
+		}
+		defer file.Close()
+		name, input = path, file
 	}
-	defer file.Close()
-	model, err := ascfast.Load(bufio.NewReader(file))
+	model, err := ascfast.Load(bufio.NewReader(input))
+	if errors.Is(err, syscall.EISDIR) {
+		err = modelfile.ErrNotModel
+	}
 	if errors.Is(err, modelfile.ErrNotModel) {
-		return nil, fmt.Errorf("%s: %w; %s", path, err, wayOut)
+		return nil, fmt.Errorf("%s: %w; %s", name, err, wayOut)
 	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return model, nil
 }

@@ -73,3 +73,23 @@ func TestClosedPipe(t *testing.T) {
 		untouched()
 	}
 }
+
+func TestRedirectOntoAnotherFileOfTheRun(t *testing.T) {
+	for args, message := range map[string]string{
+		"cluster old.json -k 1":            "goes into the input old.json",
+		"cluster - -k 1 --report old.json": "both write to standard output",
+	} {
+		cmd, stderr, untouched := inFolder(t, strings.Fields(args)...)
+		target, err := os.OpenFile(filepath.Join(cmd.Dir, "old.json"), os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		cmd.Stdin, cmd.Stdout = strings.NewReader("x\n1\n2\n"), target
+		cmd.Run()
+		target.Close()
+		if code := cmd.ProcessState.ExitCode(); code != 2 || !strings.Contains(stderr.String(), message) {
+			t.Errorf("%s: exit %d with %q", args, code, stderr)
+		}
+		untouched()
+	}
+}

@@ -42,9 +42,6 @@ func defineScore(f *flagSet) action {
 }
 
 func (c *scoreCall) run(s *session, args []string) error {
-	if args[0] == standardStream && args[1] == standardStream {
-		return usagef("only one of TRUTH and LABELS can be standard input; give the other a file")
-	}
 	truth, err := dataio.ReadLabels(s.ctx, args[0], s.readOptions(c.read, 0))
 	if err != nil {
 		return err
@@ -53,6 +50,8 @@ func (c *scoreCall) run(s *session, args []string) error {
 	if err != nil {
 		return err
 	}
+	s.warnOfGuess(truth, "TRUTH", "--label-column")
+	s.warnOfGuess(labels, "LABELS", "--cluster-column")
 	classes, err := classesInOrderOf(labels, truth)
 	if err != nil {
 		return fmt.Errorf("%s and %s %w", args[0], args[1], err)
@@ -78,6 +77,12 @@ func (c *scoreCall) run(s *session, args []string) error {
 	}
 	_, err = fmt.Fprintf(stdoutWriter{s}, "purity    %.6f\nnmi       %.6f\nari       %.6f\naccuracy  %.6f\n", scores.Purity, scores.NMI, scores.ARI, scores.Accuracy)
 	return err
+}
+
+func (s *session) warnOfGuess(file *dataio.Labeling, argument, flag string) {
+	if file.Guessed != "" {
+		s.remark(nil, []string{fmt.Sprintf("%s has several columns, and the last (%s) was scored; choose one with %s", argument, file.Guessed, flag)})
+	}
 }
 
 // classesInOrderOf returns the true class of each labelled row, or -1 where it has none.

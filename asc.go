@@ -16,13 +16,18 @@ const (
 	lloydSteps       = 3
 )
 
-// linksFor returns t, the number of anchors that each of n rows ties together.
-// Where the m anchors have many rows each, fewer links give as sure a graph.
-func linksFor(n, m int) int {
-	if n >= rowsPerAnchor*m {
-		return 5
+// linksFor returns t, the number of anchors that each of n rows ties together, for m anchors and k clusters.
+func linksFor(n, m, k int) int {
+	const least, most = 5, 8
+	switch {
+	case n >= rowsPerAnchor*m:
+		// With many rows for each anchor, fewer links give as sure a graph.
+		return least
+	case k > 1 && m >= 4*k:
+		// Links should not outnumber a cluster's anchors.
+		return min(m/k, most)
 	}
-	return 8
+	return most
 }
 
 // learnASC is Algorithm 1 of the paper, with the anchor affinity learned from the rows.
@@ -32,7 +37,8 @@ func (r *run) learnASC(t *training, ks []int) ([]*Result, error) {
 		return r.learnGaussian(t, ks)
 	}
 	maxK := r.largestK(ks)
-	links := linksFor(t.points.Len(), r.anchorCount(t.points.Len(), maxK))
+	n := t.points.Len()
+	links := linksFor(n, r.anchorCount(n, maxK), slices.Max(ks))
 
 	// 1. The anchors A, and each row's nearest.
 	set, mapper, err := r.selectAnchors(t, maxK, anchor.Options{Steps: lloydSteps, Neighbors: links})
@@ -42,6 +48,10 @@ func (r *run) learnASC(t *training, ks []int) ([]*Result, error) {
 
 	// 2. Their affinity W, learned from the rows that they share, and its eigenvectors U.
 	r.begin(StageGraph, 0)
+	if m := mapper.Anchors(); m <= links && n >= 10*m {
+		// A few piles of equal rows would all be linked alike.
+		links = 1
+	}
 	w, err := set.Affinity(r.pool, r.simd, t.Weights, links)
 	if err != nil {
 		return nil, err

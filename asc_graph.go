@@ -9,10 +9,10 @@ import (
 	"github.com/ascfast/ascfast/sparse"
 )
 
-// tuned reports whether any option differs from its default.
+// tuned reports whether any option that changes the cut differs from its default.
 func (o GraphOptions) tuned() bool {
 	return o.Cut != "" && o.Cut != NormalizedCut || o.Assign != "" && o.Assign != KMeans ||
-		o.Dimensions != 0 || o.Tolerance != 0 || o.Regularization != 0
+		o.Dimensions != 0 || o.Regularization != 0
 }
 
 // cutAnchorsAsGraph cuts the affinity w of anchors, which stand for the given numbers of rows, under the options of a graph.

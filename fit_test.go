@@ -149,6 +149,9 @@ func TestWeightsCountAsRows(t *testing.T) {
 	heavy := data.withGroup(0, 1, 900, 0, 2)
 	matchesClasses(t, heavy.classes, mustFit(t, rows.Weighted(heavy.source(), weights), 3, ascfast.Options{}).Labels)
 
+	stray := data.withGroup(0, 1, 900, 0, -1)
+	matchesClasses(t, stray.classes, mustFit(t, rows.Weighted(stray.source(), slices.Repeat([]float64{100}, 601)), 2, ascfast.Options{}).Labels)
+
 	ignored := data.withGroup(0, 300, 900, 1, -1)
 	weights = append(make([]float64, 300), slices.Repeat([]float64{0.001}, 600)...)
 	matchesClasses(t, ignored.classes, mustFit(t, rows.Weighted(ignored.source(), weights), 2, ascfast.Options{}).Labels)

@@ -52,8 +52,6 @@ func (o GraphOptions) checked(ks []int) (GraphOptions, error) {
 	switch {
 	case err != nil:
 		return o, err
-	case !(o.Tolerance >= 0 && o.Tolerance < 1):
-		return o, &OptionError{"tolerance", fmt.Sprintf("must be between 0 and 1, not %v", o.Tolerance)}
 	case o.Regularization != Unregularized && !(o.Regularization >= 0 && o.Regularization <= maxRegularization):
 		return o, &OptionError{"regularization", fmt.Sprintf("must be from 0 to %d, not %v", maxRegularization, o.Regularization)}
 	case o.Regularization > 0 && o.Cut == RatioCut:
@@ -72,11 +70,9 @@ const maxRegularization = 1000
 // graphOptions returns how the run cuts a graph into each of ks clusters.
 func (r *run) graphOptions(ks []int) (graph.Options, error) {
 	o, err := r.Graph.checked(ks)
-	solver := r.solver()
-	solver.Tolerance = o.Tolerance
 	r.shared.Settings.Cut, r.shared.Settings.Assign = o.Cut, o.Assign
 	return graph.Options{
-		Solver: solver, Ratio: o.Cut == RatioCut,
+		Solver: r.solver(), Ratio: o.Cut == RatioCut,
 		Assign:     map[Assign]graph.Assign{PivotedQR: graph.PivotedQR, Discretize: graph.Discretize}[o.Assign],
 		Dimensions: o.Dimensions, Regularization: o.Regularization, KMeans: r.kmeansOptions(), MaxK: r.MaxK,
 		Solving:  func() { r.begin(StageEigen, 0) },

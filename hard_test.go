@@ -74,6 +74,32 @@ func TestOutliersTakeNoCluster(t *testing.T) {
 	}
 }
 
+func TestScatteredOutliersGiveWayToGroups(t *testing.T) {
+	for _, columns := range []int{2, 10, 60} {
+		findsClasses(t, tableOf(synth.Blobs(3000, columns, 4, 1)).withGroup(9, 60, 0, 300, -1), ascfast.Options{})
+	}
+}
+
+func TestASentinelDoesNotFlattenItsColumn(t *testing.T) {
+	for _, scale := range []ascfast.Scale{ascfast.Standard, ascfast.MinMax} {
+		for _, sentinel := range []float64{-9999, 1e300} {
+			data := tableOf(synth.Rings(3000, 2, 1))
+			data.row(77)[1], data.classes[77] = sentinel, -1
+			findsClasses(t, data, ascfast.Options{Scale: scale})
+		}
+	}
+}
+
+func TestPilesOfEqualRows(t *testing.T) {
+	findsClasses(t, tableOf(synth.Blobs(2000, 5, 1, 1)).withGroup(0, 1000, 4, 0, 1).withGroup(0, 1000, 8, 1, 2), ascfast.Options{})
+	for _, columns := range []int{2, 50} {
+		findsClasses(t, tableOf(synth.Blobs(2000, columns, 3, 1)).withGroup(0, 4000, -999_999_999, 0, 3), ascfast.Options{})
+	}
+	if k := mustFit(t, rows.Float64(slices.Repeat([]float64{1, 2, 7}, 40), 1), ascfast.AutoK, ascfast.Options{}).K; k != 3 {
+		t.Errorf("three piles gave a k of %d", k)
+	}
+}
+
 func TestARareGroupIsFoundWhereverItSits(t *testing.T) {
 	const n = 400_000
 	moons := tableOf(synth.Moons(n, 1))

@@ -42,7 +42,7 @@ type Options struct {
 	// ColumnNames, if given, are used in messages and kept in the model.
 	ColumnNames []string
 	// Graph applies to graphs, similarity matrices and NeighborGraph. Setting any
-	// of it for rows has the learned graph of the anchors cut as a given graph is.
+	// of it but Tolerance for rows has the learned graph of the anchors cut as a given graph is.
 	Graph GraphOptions
 	Runtime
 }
@@ -119,6 +119,8 @@ func (o Options) checked() (Options, error) {
 	switch {
 	case !(o.Sigma >= 0) || math.IsInf(o.Sigma, 0):
 		return o, &OptionError{"sigma", fmt.Sprintf("must be a positive number, not %v", o.Sigma)}
+	case !(o.Graph.Tolerance >= 0 && o.Graph.Tolerance < 1):
+		return o, &OptionError{"tolerance", fmt.Sprintf("must be between 0 and 1, not %v", o.Graph.Tolerance)}
 	case o.Sigma > 0 && o.Method == ASC && o.Affinity != Gaussian:
 		return o, &OptionError{"sigma", "applies only to the gaussian affinity and to methods other than asc"}
 	case o.Affinity == NeighborGraph && o.Method != ASC:

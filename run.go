@@ -114,7 +114,7 @@ func (r *run) finish(results []*Result) {
 
 func (r *run) solver() eigen.Solver {
 	method := map[Eigen]eigen.Method{Dsyevr: eigen.Dsyevr, Iterative: eigen.Iterative}[r.Eigen]
-	return eigen.Solver{Pool: r.pool, Backend: r.backend, SIMD: r.simd, Method: method, Seed: r.Seed}
+	return eigen.Solver{Pool: r.pool, Backend: r.backend, SIMD: r.simd, Method: method, Seed: r.Seed, Tolerance: r.Graph.Tolerance}
 }
 
 func (r *run) kmeansOptions() kmeans.Options {

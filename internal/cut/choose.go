@@ -16,10 +16,9 @@ func ChooseK(mu []float64, maxK int) (k int, scores []float64) {
 	const zero = 1e-9
 	scores = make([]float64, max(1, min(maxK, len(mu)-1)))
 	scores[0] = 1
-	if len(mu) > maxK && mu[maxK] < zero && maxK > 1 {
-		// There are more detached groups than clusters are allowed.
-		scores[maxK-1] = 2
-		return maxK, scores
+	if k := min(maxK, len(mu)); k > 1 && mu[len(mu)-1] < zero {
+		// There are detached groups as far as the eigenvalues reach.
+		return k, append(append(scores[:1], make([]float64, k-2)...), 2)
 	}
 	// Eigenvalues this far below the rest differ only by the luck of a link or two.
 	floor := max(min(1e-5, 1e-4*mu[len(mu)-1]), zero)

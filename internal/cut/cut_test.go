@@ -66,7 +66,7 @@ func TestMergingKeepsTheWeakestLinksAsBorders(t *testing.T) {
 
 func TestASmallGroupIsJoinedBeforeTwoLargeOnes(t *testing.T) {
 	points, groups := kernel.Points{Dim: 1, Values: []float32{0, 10, 30}}, Groups{[]int32{0, 1, 2}, []float64{1000, 1000, 12}}
-	labels, err := joinGroups(parallel.New(t.Context(), 1), kernel.BestSIMD(), points, groups, 2)
+	labels, err := joinGroups(parallel.New(t.Context(), 1), kernel.BestSIMD(), points, groups, []float32{1, 1, 1}, 2)
 	if err != nil || !slices.Equal(labels, []int32{0, 1, 1}) {
 		t.Errorf("got %v, %v", labels, err)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/sparse"
 )
 
 // gap is an edge between two groups, with the squared distance of their nearest points.
@@ -16,12 +17,10 @@ type gap struct {
 
 // joinGroups merges detached groups of points until k are left, and returns each point's cluster.
 //
-// It closes the gap of least Ward cost, width² · n₁n₂/(n₁+n₂). By width alone,
-// small remote groups would take all clusters but one.
-func joinGroups(pool *parallel.Pool, level kernel.SIMD, points kernel.Points, groups Groups, k int) ([]int32, error) {
-	if len(groups.Sizes) <= k {
-		return groups.Of, nil
-	}
+// It closes the gap of least Ward cost, width² · n₁n₂/(n₁+n₂), as by width alone
+// small remote groups would take all clusters but one. Width is counted in steps
+// between the points of the looser group, so that scattered outliers go first.
+func joinGroups(pool *parallel.Pool, level kernel.SIMD, points kernel.Points, groups Groups, steps []float32, k int) ([]int32, error) {
 	gaps, err := spanningTree(pool, level, points, groups)
 	if err != nil {
 		return nil, err
@@ -31,7 +30,7 @@ func joinGroups(pool *parallel.Pool, level kernel.SIMD, points kernel.Points, gr
 		best, least := 0, math.Inf(1)
 		for at, g := range gaps {
 			a, b := sizes[cluster[g.a]], sizes[cluster[g.b]]
-			if cost := float64(g.squared) / (1/a + 1/b); cost < least {
+			if cost := float64(g.squared) / float64(max(steps[g.a], steps[g.b])) / (1/a + 1/b); cost < least {
 				best, least = at, cost
 			}
 		}
@@ -51,6 +50,36 @@ func joinGroups(pool *parallel.Pool, level kernel.SIMD, points kernel.Points, gr
 		labels[i] = int32(label)
 	}
 	return labels, nil
+}
+
+// usualSteps returns each group's median squared distance from a point to the nearest that it is
+// linked to. None is less than the largest group's, or tight groups would never be merged.
+func usualSteps(level kernel.SIMD, w *sparse.CSR[float64], points kernel.Points, groups Groups) []float32 {
+	within := make([][]float32, len(groups.Sizes))
+	for i, group := range groups.Of {
+		others, _ := w.Row(i)
+		least := float32(math.Inf(1))
+		for _, other := range others {
+			if int(other) != i {
+				least = min(least, level.SquaredDistance(points.At(i), points.At(int(other))))
+			}
+		}
+		if len(others) > 1 {
+			within[group] = append(within[group], least)
+		}
+	}
+	steps, floor, most := make([]float32, len(within)), float32(math.SmallestNonzeroFloat32), 0.0
+	for group, values := range within {
+		if len(values) > 0 {
+			if steps[group] = kernel.Select(values, len(values)/2); groups.Sizes[group] > most {
+				floor, most = max(steps[group], math.SmallestNonzeroFloat32), groups.Sizes[group]
+			}
+		}
+	}
+	for group := range steps {
+		steps[group] = max(steps[group], floor)
+	}
+	return steps
 }
 
 // spanningTree is Prim's algorithm: each group in turn hangs on the nearest of those before it.

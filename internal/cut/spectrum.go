@@ -95,8 +95,10 @@ func (s *Spectrum) labels(k int, opts kmeans.Options) ([]int32, error) {
 		return make([]int32, s.w.Rows), nil
 	case k == s.w.Rows:
 		return kernel.Sequence(k), nil
-	case k < len(s.groups.Sizes), k == len(s.groups.Sizes) && opts.Trace == nil:
-		return joinGroups(s.solver.Pool, s.solver.SIMD, s.anchors, s.groups, k)
+	case k == len(s.groups.Sizes) && opts.Trace == nil:
+		return s.groups.Of, nil
+	case k < len(s.groups.Sizes):
+		return joinGroups(s.solver.Pool, opts.SIMD, s.anchors, s.groups, usualSteps(opts.SIMD, s.w, s.anchors, s.groups), k)
 	}
 	count := min(pairsFor(k), s.Count)
 	if opts.Restarts == 0 {
@@ -133,7 +135,7 @@ func (s *Spectrum) bestPartition(weights []float64, pieces, k int, opts kmeans.O
 	if err != nil {
 		return nil, err
 	}
-	runs, err := kmeans.Restarts(s.solver.Pool, points, nil, pieces, opts)
+	runs, err := kmeans.Restarts(s.solver.Pool, points, s.heft(), pieces, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -145,6 +147,17 @@ func (s *Spectrum) bestPartition(weights []float64, pieces, k int, opts kmeans.O
 		return nil, err
 	}
 	return slices.MinFunc(partitions, func(a, b *partition) int { return cmp.Compare(a.cut(), b.cut()) }), nil
+}
+
+// heft returns the anchors' weights in k-means. They are equal, which is fair
+// to small clusters, but for an anchor that stands for a pile of rows.
+func (s *Spectrum) heft() []float32 {
+	const pile = 4
+	usual, heft := pile*kernel.Select(slices.Clone(s.degree), len(s.degree)/2), make([]float32, len(s.degree))
+	for i, degree := range s.degree {
+		heft[i] = float32(min(max(degree/usual, 1), 1e6))
+	}
+	return heft
 }
 
 // Embedding returns U: each anchor's entries of the first k eigenvectors, scaled to a mean square of 1.

@@ -161,11 +161,13 @@ func (f *Frame) rescale(dst []float32, row rows.Block) (squared float32) {
 // project keeps, as the last coordinate, the distance from the basis.
 // Without it a rare group that the components miss would land among the rest.
 func (f *Frame) project(dst, wide kernel.Points, s *Scratch) {
+	// Far from the origin the difference is all rounding, which would fall into false groups.
+	const rounding = 1e-5
 	s.norm, s.kept = kernel.Resize(s.norm, dst.Len()), kernel.Resize(s.kept, dst.Len())
 	s.SIMD.Project(dst.Values, wide.Values, f.columns, f.basis, dst.Dim)
 	s.SIMD.SquaredNorms(s.norm, wide.Values, f.columns)
 	s.SIMD.SquaredNorms(s.kept, dst.Values, dst.Dim)
 	for i, squared := range s.norm {
-		dst.Values[(i+1)*dst.Dim-1] = float32(math.Sqrt(float64(max(squared-s.kept[i], 0))))
+		dst.Values[(i+1)*dst.Dim-1] = float32(math.Sqrt(float64(max(squared-s.kept[i]-rounding*squared, 0))))
 	}
 }

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -44,6 +45,7 @@ func Learn(pool *parallel.Pool, source rows.Source, opts Options) (*Frame, error
 		return nil, few.Locate(fault)
 	}
 	f := &Frame{columns: columns, Unit: 1}
+	pilot = distinct(pilot, columns)
 	centre := medians(pilot, columns)
 	if opts.Cosine {
 		f.shift = make([]float32, columns)
@@ -54,7 +56,7 @@ func Learn(pool *parallel.Pool, source rows.Source, opts Options) (*Frame, error
 	spread := medianDeviation(pilot, centre)
 	if spread == 0 {
 		// Nearly all rows are equal, so only the rest can give the size.
-		all, err := summarize(pool, source, nil, centre, 1)
+		all, err := summarize(pool, source, nil, centre, slices.Repeat([]float64{math.Inf(1)}, columns), 1)
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +66,7 @@ func Learn(pool *parallel.Pool, source rows.Source, opts Options) (*Frame, error
 	}
 	gain := slices.Repeat([]float64{inverse(spread)}, columns)
 	if opts.Scaling != Unscaled {
-		all, err := summarize(pool, source, opts.Weights, centre, gain[0])
+		all, err := summarize(pool, source, opts.Weights, centre, sentinelBounds(pilot, centre), gain[0])
 		if err != nil {
 			return nil, err
 		}
@@ -87,6 +89,38 @@ func inverse(size float64) float64 {
 		return 1
 	}
 	return min(1/min(size, math.MaxFloat64), math.MaxFloat64)
+}
+
+// distinct returns each row once, so that a pile of equal rows, such as sentinels, does not draw the centre to it.
+func distinct(block rows.Block, columns int) rows.Block {
+	var kept []float64
+next:
+	for first := 0; first < block.Len(); first += columns {
+		for j := range columns {
+			kept = append(kept, block.At(first+j))
+		}
+		last := len(kept) - columns
+		for earlier := range slices.Chunk(kept[:last], columns) {
+			if slices.Equal(earlier, kept[last:]) {
+				kept = kept[:last]
+				continue next
+			}
+		}
+	}
+	return rows.Block{Float64: kept}
+}
+
+// sentinelBounds returns the distance from each column's centre past which a
+// value may be a sentinel: 100 times that of the pilot's second furthest.
+func sentinelBounds(pilot rows.Block, centre []float64) []float64 {
+	bounds, column := make([]float64, len(centre)), make([]float64, pilot.Len()/len(centre))
+	for j, c := range centre {
+		for i := range column {
+			column[i] = math.Abs(pilot.At(i*len(centre)+j) - c)
+		}
+		bounds[j] = cmp.Or(100*kernel.Select(column, max(len(column)-2, 0)), math.Inf(1))
+	}
+	return bounds
 }
 
 func medians(block rows.Block, columns int) []float64 {

@@ -44,10 +44,11 @@ func (f *Frame) Project(solver eigen.Solver, pilot kernel.Points, width int) err
 
 // pullIn shortens points that lie far out, so that an outlier takes no component for itself.
 func pullIn(level kernel.SIMD, points kernel.Points) {
-	const farOut = 9 // times the squared length at the ninth decile
+	// Far is three times the length at the ninth decile, or ten times the frame's unit in every column.
+	const farOut, farStep = 9, 100
 	squared := make([]float32, points.Len())
 	level.SquaredNorms(squared, points.Values, points.Dim)
-	limit := farOut * kernel.Select(slices.Clone(squared), (len(squared)-1)*9/10)
+	limit := min(farOut*kernel.Select(slices.Clone(squared), (len(squared)-1)*9/10), farStep*float32(points.Dim))
 	for i, length := range squared {
 		if length > limit && limit > 0 {
 			gain := float32(math.Sqrt(float64(limit) / float64(length)))

@@ -12,9 +12,21 @@ import (
 // summary describes a column x. Its sums are of (x - centre)·gain, which neither cancels nor overflows.
 type summary struct{ low, high, weight, sum, squares float64 }
 
-func summarize(pool *parallel.Pool, source rows.Source, weights []float32, centre []float64, gain float64) ([]summary, error) {
+func (s summary) plus(o summary) summary {
+	return summary{min(s.low, o.low), max(s.high, o.high), s.weight + o.weight, s.sum + o.sum, s.squares + o.squares}
+}
+
+func (s summary) variance() float64 {
+	mean := s.sum / s.weight
+	return max(s.squares/s.weight-mean*mean, 0)
+}
+
+// summarize describes each column. It leaves out the values further than bounds from the
+// centre where they are few and would squeeze the others together, as a sentinel does.
+func summarize(pool *parallel.Pool, source rows.Source, weights []float32, centre, bounds []float64, gain float64) ([]summary, error) {
+	const few, squeeze = 0.05, 1.5
 	n, columns := source.Dims()
-	empty := slices.Repeat([]summary{{low: math.Inf(1), high: math.Inf(-1)}}, columns)
+	empty := slices.Repeat([]summary{{low: math.Inf(1), high: math.Inf(-1)}}, 2*columns) // near values, then far ones
 	all := slices.Clone(empty)
 	size := max(chunkValues/columns, 32)
 	scratch, parts := make([]rows.Scratch, pool.Threads()), make([][]summary, pool.Threads())
@@ -32,9 +44,9 @@ func summarize(pool *parallel.Pool, source rows.Source, weights []float32, centr
 				weight = float64(weights[first+i])
 			}
 			if row := block.Slice(i, i+1, columns); row.Float32 != nil {
-				addRow(part, row.Float32, weight, centre, gain)
+				addRow(part, row.Float32, weight, centre, bounds, gain)
 			} else {
-				addRow(part, row.Float64, weight, centre, gain)
+				addRow(part, row.Float64, weight, centre, bounds, gain)
 			}
 		}
 		if slices.ContainsFunc(part, func(s summary) bool { return s.sum-s.sum != 0 }) {
@@ -46,18 +58,26 @@ func summarize(pool *parallel.Pool, source rows.Source, weights []float32, centr
 		return nil
 	}, func(worker, _ int) error {
 		for j, p := range parts[worker] {
-			a := all[j]
-			all[j] = summary{min(a.low, p.low), max(a.high, p.high), a.weight + p.weight, a.sum + p.sum, a.squares + p.squares}
+			all[j] = all[j].plus(p)
 		}
 		return nil
 	})
-	return all, err
+	for j, far := range all[columns:] {
+		near, whole := all[j], all[j].plus(far)
+		if far.weight > few*whole.weight || whole.variance() < squeeze*near.variance() {
+			all[j] = whole
+		}
+	}
+	return all[:columns], err
 }
 
-func addRow[T float32 | float64](columns []summary, row []T, weight float64, centre []float64, gain float64) {
-	columns, centre = columns[:len(row)], centre[:len(row)]
+func addRow[T float32 | float64](columns []summary, row []T, weight float64, centre, bounds []float64, gain float64) {
+	centre, bounds = centre[:len(row)], bounds[:len(row)]
 	for j, value := range row {
 		s, x := &columns[j], float64(value)
+		if math.Abs(x-centre[j]) > bounds[j] {
+			s = &columns[len(row)+j]
+		}
 		if x < s.low {
 			s.low = x
 		}
@@ -73,12 +93,11 @@ func addRow[T float32 | float64](columns []summary, row []T, weight float64, cen
 
 // scale returns the value that the scaling sends to 0, and the step that it sends to 1.
 func (s summary) scale(scaling Scaling, centre, gain float64) (origin, size float64) {
-	mean := s.sum / s.weight
-	deviation := math.Sqrt(max(s.squares/s.weight-mean*mean, 0)) / gain
+	deviation := math.Sqrt(s.variance()) / gain
 	if scaling == MinMax || deviation-deviation != 0 {
 		return s.low, s.high - s.low
 	}
-	return centre + mean/gain, deviation
+	return centre + s.sum/s.weight/gain, deviation
 }
 
 // DominantColumn returns the column that holds the largest share of the

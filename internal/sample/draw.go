@@ -60,9 +60,11 @@ func Draw(pool *parallel.Pool, source rows.Source, size int, seed uint64) (*Samp
 	}
 	var total float64
 	var counted int
+	least := math.Inf(1)
 	err = eachWeight(pool, source, func(_ int, weight float64) {
 		total += weight
 		counted++
+		least = min(least, weight)
 	})
 	if err != nil {
 		return nil, err
@@ -70,8 +72,8 @@ func Draw(pool *parallel.Pool, source rows.Source, size int, seed uint64) (*Samp
 	if counted == 0 || math.IsInf(total, 0) {
 		return nil, &rows.Error{Row: -1, Column: -1, Err: fmt.Errorf("%w, and so must their sum, which cannot be zero", rows.ErrBadWeight)}
 	}
-	// Weights below 1 are shares rather than counts.
-	s := &Sample{source: source, Population: max(total, float64(counted)), Partial: counted > size}
+	// Weights are counts only up to a common factor: the lightest row counts at most once, the mean row at least once.
+	s := &Sample{source: source, Population: max(total/max(least, 1), float64(counted)), Partial: counted > size}
 	var sum float64
 	var drawn int
 	err = eachWeight(pool, source, func(row int, weight float64) {

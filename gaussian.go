@@ -25,8 +25,8 @@ func (r *run) learnGaussian(t *training, ks []int) ([]*Result, error) {
 		return nil, &OptionError{"anchors", fmt.Sprintf("must be at most %d for the gaussian affinity, not %d", MaxGaussianAnchors, m)}
 	}
 
-	// 1. Anchors A by k-means++ sampling.
-	set, mapper, err := r.selectAnchors(t, maxK, anchor.Options{Exact: true})
+	// 1. Anchors A by k-means++ sampling: cell by cell, and with a pruned search, where the rows outnumber the sample.
+	set, mapper, err := r.selectAnchors(t, maxK, anchor.Options{Exact: !t.Partial})
 	if err != nil {
 		return nil, err
 	}
@@ -100,10 +100,10 @@ func (r *run) gaussianAffinity(t *training, points kernel.Points, counts []float
 
 // width returns σ in the frame's units: the one given, or else the method's own choice.
 func (r *run) width(t *training, choose func() (float64, error)) (sigma float64, err error) {
-	sigma, r.shared.Settings.Sigma = r.Sigma/t.frame.Unit, r.Sigma
+	sigma, r.shared.Settings.Sigma = min(r.Sigma/t.frame.Unit, r.Sigma, math.MaxFloat64)
 	if r.Sigma == 0 {
 		sigma, err = choose()
-		r.shared.Settings.Sigma = sigma * t.frame.Unit
+		r.shared.Settings.Sigma = min(sigma * t.frame.Unit, math.MaxFloat64)
 	}
 	// No distance between points lies outside these bounds, within which σ² stays finite.
 	return min(max(sigma, 1e-150), 1e150), err

@@ -1,7 +1,9 @@
 package ascfast_test
 
 import (
+	"bytes"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -86,6 +88,21 @@ func TestASentinelDoesNotFlattenItsColumn(t *testing.T) {
 			data := tableOf(synth.Rings(3000, 2, 1))
 			data.row(77)[1], data.classes[77] = sentinel, -1
 			findsClasses(t, data, ascfast.Options{Scale: scale})
+		}
+	}
+}
+
+func TestTheLargestNumbersOfBothSignsGiveAModelThatLoads(t *testing.T) {
+	data := tableOf(synth.Blobs(900, 3, 3, 1))
+	for i := 0; i < 900; i += 5 {
+		data.row(i)[0] = math.MaxFloat64 * float64(1-i%2*2)
+	}
+	for _, scale := range []ascfast.Scale{ascfast.Unscaled, ascfast.Standard, ascfast.MinMax} {
+		for _, metric := range []ascfast.Metric{ascfast.Euclidean, ascfast.Cosine} {
+			model := mustFit(t, data.source(), 3, ascfast.Options{Scale: scale, Metric: metric}).Model
+			if _, err := ascfast.Load(bytes.NewReader(saved(t, model))); err != nil {
+				t.Errorf("%s, %s: %v", scale, metric, err)
+			}
 		}
 	}
 }

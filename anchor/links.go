@@ -12,12 +12,13 @@ import (
 // weights exp(-2.5 (d - d₁) / (dₜ - d₁)), scaled to sum to 1. They have no
 // width to tune and ignore units. Its rows follow s.order, which keeps ZᵀZ in the cache.
 //
-// A link gets no weight where the point lies far outside the anchor's own
-// reach, so that a remote group is detached however few anchors it has.
+// A link fades, and then gets no weight, as the point lies further outside the anchor's
+// own reach, so that a remote group is detached however few anchors it has.
 func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[float32], error) {
-	const decay, severed = 2.5, 1000
+	const decay, fade, severed = 2.5, 4, 1000
 	n, order := s.Near.Len(), s.order()
-	limit := s.linkLimits(t)
+	limit, usual := s.linkLimits(t)
+	slope := fade / decay / (1 - usual)
 	z := &sparse.CSR[float32]{
 		Rows: n, Columns: s.Anchors().Len(),
 		Offsets: make([]int64, n+1), Indices: make([]int32, n*t), Values: make([]float32, n*t),
@@ -33,8 +34,10 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 			}
 			for j, anchor := range index[:t] {
 				anchors[j], powers[j] = anchor, (sqrt(squared[j])-nearest)*gain
-				if squared[j] > limit[anchor] {
-					powers[j] = severed
+				if squared[j] > usual*limit[anchor] {
+					if powers[j] += slope * (squared[j]/limit[anchor] - usual); squared[j] > limit[anchor] {
+						powers[j] = severed
+					}
 				}
 			}
 			powers[0], z.Offsets[i+1] = 0, int64((i+1)*t)
@@ -89,13 +92,14 @@ func roughLog(x float32) float32 {
 // probes is the number of points that a quantile is read from.
 const probes = 512
 
-// linkLimits returns the squared distance up to which each anchor takes links.
+// linkLimits returns the squared distance up to which each anchor takes links,
+// and the share of it that nine links in ten stay within.
 //
 // An anchor's reach is the mean dₜ² of its own points. Distances spread widely
 // round it in few dimensions and hardly at all in many, so the fence is read
 // from the data: some steps past the ninth decile, a step being that decile's
 // ratio to the median.
-func (s *Set) linkLimits(t int) []float32 {
+func (s *Set) linkLimits(t int) (limits []float32, usual float32) {
 	const steps, least, most = 3, 2, 25
 	n, m := s.Near.Len(), s.Anchors().Len()
 	reach, members := make([]float32, m), make([]float32, m)
@@ -116,17 +120,18 @@ func (s *Set) linkLimits(t int) []float32 {
 			}
 		}
 	}
-	fence := float64(least)
+	fence, usual := float64(least), 0.5
 	if len(ratios) > 0 {
 		median, high := float64(kernel.Select(ratios, len(ratios)/2)), float64(kernel.Select(ratios, len(ratios)*9/10))
 		if wide := high * math.Pow(high/median, steps); wide > fence {
 			fence = min(wide, most)
 		}
+		usual = float32(min(high/fence, 0.9))
 	}
 	for a := range reach {
 		reach[a] *= float32(fence)
 	}
-	return reach
+	return reach, usual
 }
 
 // Members returns the weight of the points that each anchor is nearest to. Nil weights count 1 each.

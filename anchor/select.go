@@ -59,9 +59,11 @@ func (s *Set) order() []int32 {
 	return s.cells.Order()
 }
 
-// Count returns the default number of anchors for n rows and k clusters.
+// Count returns the default number of anchors for n rows and k clusters: 16√n
+// where that leaves four rows for each, but from 12√n to 3000, and at least 4k.
 func Count(n, k int) int {
-	return min(n, max(min(int(12*math.Sqrt(float64(n))), 3000), 4*k))
+	root := math.Sqrt(float64(n))
+	return min(n, max(min(int(16*root), max(n/4, int(12*root)), 3000), 4*k))
 }
 
 const (
@@ -155,7 +157,7 @@ func deal(quotas []int, runs []*kmeans.Run, count int) bool {
 		held += run.Centres().Len()
 		total += need(run)
 	}
-	if held >= count || total == 0 {
+	if held >= count || !(total > 0) {
 		return false
 	}
 	var sum float64

@@ -89,7 +89,7 @@ func (s *Spectrum) Cluster(k int, opts kmeans.Options) (kernel.Points, error) {
 // pieces as it has eigenvectors, and merges those. It follows long, unequal
 // shapes to their necks, but in noise it finds scraps, so it must win clearly.
 func (s *Spectrum) labels(k int, opts kmeans.Options) ([]int32, error) {
-	const clearly = 2
+	const clearly = 2.5
 	switch {
 	case k == 1:
 		return make([]int32, s.w.Rows), nil

@@ -144,7 +144,9 @@ func (f *Frame) normalize(points kernel.Points, block rows.Block, s *Scratch) *r
 func (f *Frame) rescale(dst []float32, row rows.Block) (squared float32) {
 	var largest float64
 	topGain := slices.Max(f.gain)
-	value := func(j int) float64 { return (row.At(j) - f.centre[j]) * (f.gain[j] / topGain) }
+	value := func(j int) float64 {
+		return min(max(row.At(j)-f.centre[j], -math.MaxFloat64), math.MaxFloat64) * (f.gain[j] / topGain)
+	}
 	for j := range dst {
 		largest = max(largest, math.Abs(value(j)))
 	}

@@ -94,7 +94,7 @@ func addRow[T float32 | float64](columns []summary, row []T, weight float64, cen
 // scale returns the value that the scaling sends to 0, and the step that it sends to 1.
 func (s summary) scale(scaling Scaling, centre, gain float64) (origin, size float64) {
 	deviation := math.Sqrt(s.variance()) / gain
-	if scaling == MinMax || deviation-deviation != 0 {
+	if scaling == MinMax || deviation-deviation != 0 || s.sum-s.sum != 0 {
 		return s.low, s.high - s.low
 	}
 	return centre + s.sum/s.weight/gain, deviation

@@ -118,12 +118,12 @@ func TestAnExtremeWidthWorksOrIsRefused(t *testing.T) {
 		opts.Sigma = 1e200
 		mustFit(t, data, 2, opts)
 		opts.Sigma = 1e-200
-		result, err := ascfast.Fit(t.Context(), data, 2, opts)
+		_, err := ascfast.Fit(t.Context(), data, 2, opts)
 		if fault, ok := errors.AsType[*ascfast.OptionError](err); !ok || fault.Option != "sigma" {
 			t.Errorf("a width that underflows gave %v", err)
 		}
 		opts.Sigma = 3e-4
-		if result, err = ascfast.Fit(t.Context(), data, 2, opts); err == nil && !strings.Contains(fmt.Sprint(result.Warnings), "sigma") {
+		if result, err := ascfast.Fit(t.Context(), data, 2, opts); err == nil && !strings.Contains(fmt.Sprint(result.Warnings), "sigma") {
 			t.Errorf("a width that mostly underflows gave the warnings %q", result.Warnings)
 		}
 	})

@@ -3,6 +3,7 @@ package ascfast
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/ascfast/ascfast/anchor"
@@ -100,10 +101,10 @@ func (r *run) gaussianAffinity(t *training, points kernel.Points, counts []float
 
 // width returns σ in the frame's units: the one given, or else the method's own choice.
 func (r *run) width(t *training, choose func() (float64, error)) (sigma float64, err error) {
-	sigma, r.shared.Settings.Sigma = min(r.Sigma/t.frame.Unit, r.Sigma, math.MaxFloat64)
+	sigma, r.shared.Settings.Sigma = r.Sigma/t.frame.Unit, r.Sigma
 	if r.Sigma == 0 {
 		sigma, err = choose()
-		r.shared.Settings.Sigma = min(sigma * t.frame.Unit, math.MaxFloat64)
+		r.shared.Settings.Sigma = min(sigma*t.frame.Unit, math.MaxFloat64)
 	}
 	// No distance between points lies outside these bounds, within which σ² stays finite.
 	return min(max(sigma, 1e-150), 1e150), err

@@ -138,6 +138,20 @@ func TestARareGroupKeepsItsClusterWhenOthersMustBeCut(t *testing.T) {
 	}
 }
 
+func TestSpareClustersAreNotSingleRows(t *testing.T) {
+	for _, columns := range []int{2, 8, 64} {
+		if sizes := mustFit(t, synth.Blobs(3000, columns, 5, 1), 10, ascfast.Options{}).Sizes; slices.Min(sizes) < 10 {
+			t.Errorf("%d columns: the sizes are %v", columns, sizes)
+		}
+	}
+}
+
+func TestARareGroupThatTouchesACloudIsFound(t *testing.T) {
+	for seed := range uint64(4) {
+		findsClasses(t, tableOf(synth.Blobs(20_000, 10, 1, seed)).withGroup(0, 30, 3, 1, 1), ascfast.Options{Seed: seed})
+	}
+}
+
 func TestNoGroupIsSplitWhileGroupsOutnumberClusters(t *testing.T) {
 	data := synth.Blobs(5000, 3, 40, 1)
 	result := mustFit(t, data, 7, ascfast.Options{})

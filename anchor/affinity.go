@@ -27,6 +27,7 @@ func (s *Set) Affinity(pool *parallel.Pool, level kernel.SIMD, weights []float32
 	if err != nil {
 		return nil, err
 	}
+	members := s.Members(weights)
 	gain, strongest := make([]float64, w.Rows), make([]float64, w.Rows)
 	for i := range gain {
 		_, row := w.Row(i)
@@ -39,12 +40,20 @@ func (s *Set) Affinity(pool *parallel.Pool, level kernel.SIMD, weights []float32
 	err = pool.Blocks(w.Rows, anchorBlock, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			others, row := w.Row(i)
-			var top float64
+			var top, outward float64
+			self := -1
 			for at, j := range others {
 				row[at] *= row[at] * (gain[i] * gain[j])
-				if row[at] > top && int(j) != i {
+				if int(j) == i {
+					self = at
+					continue
+				}
+				if outward += row[at]; row[at] > top {
 					top = row[at]
 				}
+			}
+			if self >= 0 && outward > 0 {
+				row[self] = min(row[self], outward*mostSelf(members[i]))
 			}
 			strongest[i] = top
 		}
@@ -53,6 +62,14 @@ func (s *Set) Affinity(pool *parallel.Pool, level kernel.SIMD, weights []float32
 		return nil, err
 	}
 	return withoutFaintLinks(pool, w, strongest)
+}
+
+// mostSelf bounds an anchor's link to itself, over its links to others. Without it
+// a lone point at the rim of a cloud is the cheapest thing to cut off. The bound
+// lifts quickly once the anchor has points enough to be a group.
+func mostSelf(members float64) float64 {
+	const few = 8
+	return 1.25 * max(members, 1) * (1 + members*members/(few*few))
 }
 
 // anchorBlock is the number of anchors in one task.

@@ -135,7 +135,7 @@ func (s *Spectrum) bestPartition(weights []float64, pieces, k int, opts kmeans.O
 	if err != nil {
 		return nil, err
 	}
-	runs, err := kmeans.Restarts(s.solver.Pool, points, s.heft(), pieces, opts)
+	runs, err := kmeans.Restarts(s.solver.Pool, points, s.heft(k), pieces, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -149,13 +149,18 @@ func (s *Spectrum) bestPartition(weights []float64, pieces, k int, opts kmeans.O
 	return slices.MinFunc(partitions, func(a, b *partition) int { return cmp.Compare(a.cut(), b.cut()) }), nil
 }
 
-// heft returns the anchors' weights in k-means. They are equal, which is fair
-// to small clusters, but for an anchor that stands for a pile of rows.
-func (s *Spectrum) heft() []float32 {
-	const pile = 4
+// heft returns the anchors' weights in k-means. They are equal, but for an anchor
+// that stands for a pile of rows, and for the few that hold one of the first k
+// eigenvectors between them, which are a rare group.
+func (s *Spectrum) heft(k int) []float32 {
+	const pile, leastShare = 4, 0.1
 	usual, heft := pile*kernel.Select(slices.Clone(s.degree), len(s.degree)/2), make([]float32, len(s.degree))
 	for i, degree := range s.degree {
-		heft[i] = float32(min(max(degree/usual, 1), 1e6))
+		var leverage float64
+		for _, x := range s.Vectors[i*s.Count:][:k] {
+			leverage += degree * x * x
+		}
+		heft[i] = float32(max(1, min(degree/usual, 1e6), leastShare*leverage*float64(len(heft))/float64(k)))
 	}
 	return heft
 }

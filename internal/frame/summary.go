@@ -22,9 +22,10 @@ func (s summary) variance() float64 {
 }
 
 // summarize describes each column. It leaves out the values further than bounds from the
-// centre where they are few and would squeeze the others together, as a sentinel does.
+// centre where they are sentinels: few, far past the others, and squeezing those together.
+// A heavy tail reaches up to the bound, and stays.
 func summarize(pool *parallel.Pool, source rows.Source, weights []float32, centre, bounds []float64, gain float64) ([]summary, error) {
-	const few, squeeze = 0.05, 1.5
+	const few, apart, squeeze = 0.05, 8, 1.5
 	n, columns := source.Dims()
 	empty := slices.Repeat([]summary{{low: math.Inf(1), high: math.Inf(-1)}}, 2*columns) // near values, then far ones
 	all := slices.Clone(empty)
@@ -64,7 +65,8 @@ func summarize(pool *parallel.Pool, source rows.Source, weights []float32, centr
 	})
 	for j, far := range all[columns:] {
 		near, whole := all[j], all[j].plus(far)
-		if far.weight > few*whole.weight || whole.variance() < squeeze*near.variance() {
+		heavyTail := apart*max(near.high-centre[j], centre[j]-near.low) > bounds[j]
+		if heavyTail || far.weight > few*whole.weight || whole.variance() < squeeze*near.variance() {
 			all[j] = whole
 		}
 	}

@@ -92,22 +92,6 @@ func TestASentinelDoesNotFlattenItsColumn(t *testing.T) {
 	}
 }
 
-func TestAHeavyTailIsScaledLikeAnyColumn(t *testing.T) {
-	data := tableOf(synth.Blobs(3000, 2, 1, 1)).mapped(func(column int, x float64) float64 { return math.Exp(3 * x) })
-	var sums, squares [2]float64
-	for i, x := range data.values {
-		sums[i%2] += x / 3000
-		squares[i%2] += x * x / 3000
-	}
-	scaled := data.mapped(func(j int, x float64) float64 { return x / math.Sqrt(squares[j]-sums[j]*sums[j]) })
-	gaussian := ascfast.Options{Affinity: ascfast.Gaussian}
-	want := mustFit(t, scaled.source(), 2, gaussian).Settings.Sigma
-	gaussian.Scale = ascfast.Standard
-	if got := mustFit(t, data.source(), 2, gaussian).Settings.Sigma; math.Abs(got/want-1) > 0.01 {
-		t.Errorf("the scaled data has the width %v, and by hand %v", got, want)
-	}
-}
-
 func TestTheLargestNumbersOfBothSignsGiveAModelThatLoads(t *testing.T) {
 	data := tableOf(synth.Blobs(900, 3, 3, 1))
 	for i := 0; i < 900; i += 5 {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/ascfast/ascfast/dataio/internal/array"
 	"github.com/ascfast/ascfast/dataio/internal/column"
-	"github.com/ascfast/ascfast/dataio/internal/store"
 	"github.com/ascfast/ascfast/rows"
 )
 
@@ -164,51 +163,4 @@ func (f *columnFile) shape(fields []int) (width int, t array.Type, err error) {
 		err = tooWide(width)
 	}
 	return width, t, err
-}
-
-// numbers decodes fields, all groups and fields at once, into one array. That
-// lies by column, unless it is one list. size is the bytes to report as progress.
-func (f *columnFile) numbers(fields []int, size int64) (*array.Array, error) {
-	width, t, err := f.shape(fields)
-	if err != nil {
-		return nil, err
-	}
-	data, err := f.store.Reserve(int64(f.rowCount()) * int64(width*t.Size))
-	if err != nil {
-		return nil, err
-	}
-	length, tasks, pool := width/len(fields), len(fields)*len(f.Groups()), f.boundedPool()
-	scratches := make([]rows.Scratch, pool.Threads())
-	err = pool.Try(tasks, func(worker, task int) error {
-		slot, group := task/len(f.Groups()), task%len(f.Groups())
-		at, left := slot*f.rowCount()+f.starts[group]*length, f.Groups()[group]*length
-		err := f.Numbers(group, fields[slot], func(values []byte, from array.Type) error {
-			count := len(values) / from.Size
-			if left -= count; left < 0 {
-				return errRowCount
-			}
-			at += count
-			return cmp.Or(pool.Err(), data.Put(convert(values, from, t, &scratches[worker]), int64(at-count)*int64(t.Size)))
-		})
-		if err == nil && left > 0 {
-			err = errRowCount
-		}
-		f.advance(size / int64(tasks))
-		return f.inColumn(group, fields[slot], err)
-	})
-	return array.New(data, t, f.rowCount(), width, length == 1), err
-}
-
-// convert returns values as float32 or float64.
-func convert(values []byte, from, to array.Type, scratch *rows.Scratch) []byte {
-	if from == to {
-		return values
-	}
-	room := scratch.Bytes(len(values) / from.Size * to.Size)
-	if to.Size == 4 {
-		array.Decode(store.Values[float32](room), values, from)
-	} else {
-		array.Decode(store.Values[float64](room), values, from)
-	}
-	return room
 }

@@ -20,14 +20,33 @@ type numbers struct {
 	seen int
 }
 
+type workspace struct {
+	shortcut
+	rows.Scratch
+}
+
+// skipping returns an emit that leaves out the first values.
+func skipping(count int, emit func([]byte, array.Type) error) func([]byte, array.Type) error {
+	return func(data []byte, t array.Type) error {
+		skipped := min(count, len(data)/t.Size)
+		count -= skipped
+		return emit(data[skipped*t.Size:], t)
+	}
+}
+
 func (r *reader) Numbers(group, field int, emit func([]byte, array.Type) error) error {
 	n := &numbers{leaf: r.leaves[field], length: max(1, r.fields[field].Length)}
-	scratch, _ := r.scratches.Get().(*rows.Scratch)
+	scratch, _ := r.scratches.Get().(*workspace)
 	if scratch == nil {
-		scratch = new(rows.Scratch)
+		scratch = new(workspace)
 	}
 	defer r.scratches.Put(scratch)
-	err := r.pages(group, field, func(page parquet.Page) error {
+	done, err := scratch.read(r, group, n.leaf, emit)
+	if err != nil || done > 0 && done == r.groups[group] {
+		return err
+	}
+	emit = skipping(done, emit)
+	err = r.pages(group, field, func(page parquet.Page) error {
 		if !n.plain || page.NumNulls() > 0 || !n.wholeLists(page.RepetitionLevels()) {
 			return n.slowly(page, emit)
 		}
@@ -61,8 +80,13 @@ func lookUp(dst, dictionary []byte, indices []int32, size int) []byte {
 
 func gather[T store.Number](dst, dictionary []byte, indices []int32) {
 	to, from := store.Values[T](dst)[:len(indices)], store.Values[T](dictionary)
-	for i, index := range indices {
-		to[i] = from[index]
+	i := 0
+	for ; i+4 <= len(indices); i += 4 {
+		four, at := (*[4]T)(to[i:i+4:i+4]), (*[4]int32)(indices[i:i+4:i+4])
+		four[0], four[1], four[2], four[3] = from[at[0]], from[at[1]], from[at[2]], from[at[3]]
+	}
+	for ; i < len(indices); i++ {
+		to[i] = from[indices[i]]
 	}
 }
 

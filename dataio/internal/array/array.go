@@ -90,11 +90,12 @@ func fill[T store.Number](a *Array, dst []T, first int, scratch *rows.Scratch) e
 func fillByColumn[T store.Number](a *Array, dst []T, first, count int, scratch *rows.Scratch) error {
 	room, all := scratch.Bytes, a.Data.Resident()
 	for _, r := range a.runs {
-		j := 0
-		for ; all != nil && a.Type == TypeOf[T]() && j+8 <= r.count; j += 8 {
-			transposeEight(dst[j:], a.columns, store.Values[T](all[a.offset(first, r.stored+j):]), a.Rows, count)
+		if all != nil && a.Type == TypeOf[T]() {
+			Transpose(dst, a.columns, store.Values[T](all[a.offset(first, r.stored):]), a.Rows, count, r.count)
+			dst = dst[r.count:]
+			continue
 		}
-		for ; j < r.count; j++ {
+		for j := range r.count {
 			src, err := a.Data.View(a.offset(first, r.stored+j), count*a.Type.Size, room)
 			if err != nil {
 				return err
@@ -104,17 +105,6 @@ func fillByColumn[T store.Number](a *Array, dst []T, first, count int, scratch *
 		dst = dst[r.count:]
 	}
 	return nil
-}
-
-// transposeEight copies eight columns at once, so that each line of the cache is written twice and not sixteen times.
-func transposeEight[T store.Number](dst []T, columns int, src []T, rowCount, count int) {
-	c0, c1, c2, c3 := src[:count], src[rowCount:][:count], src[2*rowCount:][:count], src[3*rowCount:][:count]
-	c4, c5, c6, c7 := src[4*rowCount:][:count], src[5*rowCount:][:count], src[6*rowCount:][:count], src[7*rowCount:][:count]
-	for i := range c0 {
-		row := (*[8]T)(dst[i*columns:])
-		row[0], row[1], row[2], row[3] = c0[i], c1[i], c2[i], c3[i]
-		row[4], row[5], row[6], row[7] = c4[i], c5[i], c6[i], c7[i]
-	}
 }
 
 func fillByRow[T store.Number](a *Array, dst []T, first, count int, scratch *rows.Scratch) error {
@@ -137,6 +127,10 @@ func fillByRow[T store.Number](a *Array, dst []T, first, count int, scratch *row
 		switch {
 		case a.packed():
 			Decode(dst[:count*a.columns], from, a.Type)
+		case r.count >= 6 && a.Type == TypeOf[T]():
+			for i := range count {
+				copy(store.Bytes(dst[i*a.columns:][:r.count]), from[i*stride:])
+			}
 		case r.count >= 16:
 			for i := range count {
 				Decode(dst[i*a.columns:][:r.count], from[i*stride:], a.Type)

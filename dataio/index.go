@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ascfast/ascfast/dataio/internal/text"
 )
@@ -23,7 +24,13 @@ func (l *loader) isIndex(p *plan, j int, isText bool, sample func() []string) (b
 		return true, nil
 	case name == "id":
 		return text.Distinct(sample()), nil
+	// A second reset_index finds the name "index" taken.
+	case name == "level_0" && slices.Contains(p.names, "index") || name == "index" && slices.Contains(p.names, "level_0"):
+		return true, nil
 	case j != slices.IndexFunc(p.roles, func(r role) bool { return r != blank }):
+		if l.first == nil && !l.labelsOnly && !isText && holdsIDs(p.name(j), sample) {
+			l.Warnings = append(l.Warnings, fmt.Sprintf("column %s looks like ids and is used as a feature; if they are, give --id-column %s", p.show(j), p.name(j)))
+		}
 		return name == "" && p.id == j-1 && p.names[p.id] == "", nil
 	case name == "":
 		return true, nil
@@ -36,7 +43,7 @@ func (l *loader) isIndex(p *plan, j int, isText bool, sample func() []string) (b
 	case p.id >= 0:
 		return false, nil
 	case isText && areAmounts(cells):
-	case isText || name == "index" || strings.HasSuffix(name, "_id") || l.labelsOnly && len(p.roles) == 2 && !strings.Contains(strings.Join(cells, ""), "."):
+	case isText || name == "index" || strings.HasSuffix(name, "_id") || holdsIDs(p.name(j), sample) || l.labelsOnly && len(p.roles) == 2 && !strings.Contains(strings.Join(cells, ""), "."):
 		return text.Distinct(cells), nil
 	case !counts || len(cells) < countingRows || len(p.roles) == 1 || l.labelsOnly:
 	case p.names == nil || p.names[j] == "X":
@@ -45,6 +52,20 @@ func (l *loader) isIndex(p *plan, j int, isText bool, sample func() []string) (b
 		l.Warnings = append(l.Warnings, fmt.Sprintf("column %s counts the rows and is used as a feature; if it is an index, give --id-column %s", p.show(j), p.name(j)))
 	}
 	return false, nil
+}
+
+// holdsIDs reports whether a column has a name such as user_id, "Customer ID" or CustomerID, and distinct whole numbers.
+func holdsIDs(name string, sample func() []string) bool {
+	at := len(name) - len("id")
+	if at < 1 || !strings.EqualFold(name[at:], "id") {
+		return false
+	}
+	before := rune(name[at-1])
+	if !strings.ContainsRune("_ .-", before) && !(unicode.IsLower(before) && name[at] == 'I') {
+		return false
+	}
+	cells := sample()
+	return text.Distinct(cells) && !strings.ContainsAny(strings.Join(cells, ""), ".,")
 }
 
 // areAmounts reports whether cells are numbers with a currency, a percent sign or brackets: a feature in need of cleaning, not names.

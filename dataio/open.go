@@ -172,6 +172,7 @@ func (l *loader) finishFeatures() (err error) {
 	if l.first.isList {
 		l.Columns = nil
 	}
+	l.warnOfRounding()
 	dense := source{Dataset: l.Dataset}
 	switch l.options.Missing {
 	case "drop":

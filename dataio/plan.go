@@ -218,7 +218,7 @@ func (l *loader) pickFeatures(p *plan) error {
 		return fmt.Errorf("there are %d feature columns where %s has %d; give the same columns, or leave some out with --drop-columns", len(p.features), owner, count)
 	}
 	if len(p.features) == 0 && !l.labelsOnly {
-		return errors.New("no column is left for the features; if the first is one, give --id-column none")
+		return errors.New("no column is left for the features; if the first is one, give --id-column none, and if its cells are lists, save them as Parquet or .npy")
 	}
 	return nil
 }

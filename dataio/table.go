@@ -1,6 +1,7 @@
 package dataio
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 	"github.com/ascfast/ascfast/dataio/internal/text"
 	"github.com/ascfast/ascfast/rows"
 )
+
+var errRepeatedHeader = errors.New("the line repeats the header; remove it, or give the files that were joined as several inputs")
 
 func (l *loader) openText(in *input) (*text.Reader, error) {
 	reader := text.NewReader(in.stream)
@@ -69,6 +72,7 @@ func (l *loader) readTable(reader *text.Reader, layout *text.Layout) error {
 	if err := layout.ChooseDecimal(numeric); err != nil {
 		return err
 	}
+	t.header = layout.UnusualHeader(p.features)
 	err = text.Parse(l.pool, reader, t.parse, func(c *tableChunk, lines int) error {
 		if c.err != nil {
 			c.err.Row += l.inputRows - l.current().first
@@ -111,6 +115,8 @@ type table struct {
 	allowsMissing bool
 	// slots has each column's place among the features, or -1.
 	slots []int
+	// header has the features' names if they are numbers that no row is likely to have.
+	header []float64
 }
 
 // tableChunk is the rows of one chunk, or its first fault.
@@ -167,6 +173,9 @@ func (t *table) parseRow(s *text.Scanner, c *tableChunk, row []float64) (int, er
 			return j, err
 		}
 	}
+	if t.header != nil && slices.Equal(row, t.header) && !bytes.ContainsAny(s.Text(), "."+string(t.layout.Decimal)) {
+		return -1, errRepeatedHeader
+	}
 	return -1, endRecord(s, len(t.slots))
 }
 
@@ -219,6 +228,8 @@ func (t *table) oddNumber(cell []byte, j int) (float64, error) {
 		return 0, fmt.Errorf("the value is missing (%s); give --missing drop or --missing mean, or leave the column out with --drop-columns", quote(cell))
 	case text.IsInfinite(cell):
 		return 0, fmt.Errorf("%s is %w; mend or remove the row", quote(cell), rows.ErrNotFinite)
+	case t.names != nil && string(cell) == t.names[j]:
+		return 0, errRepeatedHeader
 	case t.layout.Text[j]:
 		var words []string
 		for _, other := range t.features {
@@ -227,6 +238,9 @@ func (t *table) oddNumber(cell []byte, j int) (float64, error) {
 			}
 		}
 		return 0, textColumnError(quote(cell), t.name(j), words)
+	}
+	if j == 0 && t.id < 0 {
+		return 0, fmt.Errorf("%w; if the column holds ids, give --id-column 1", notNumberError(cell))
 	}
 	return 0, notNumberError(cell)
 }

@@ -62,6 +62,8 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"first name a comment": {"#a,1.5,2\nb,-3,4.25\nc,5,6\n", "", `"#a" b c`},
 		"formulas":             {"id,x,y\n=1+1,1.5,2\n@a,-3,4.25\n-5,5,6\n", "x y", `"'=1+1" "'@a" -5`},
 		"numeric id":           {"ID,x,y\n10,1.5,2\n30,-3,4.25\n20,5,6\n", "x y", "10 30 20"},
+		"camel-case id":        {"CustomerID,x,y\n10,1.5,2\n30,-3,4.25\n20,5,6\n", "x y", "10 30 20"},
+		"index reset twice":    {"level_0,index,x,y\n0,7,1.5,2\n1,3,-3,4.25\n2,9,5,6\n", "x y", "0 1 2"},
 		"years":                {"name,2019,2020\na,1.5,2\nb,-3,4.25\nc,5,6\n", "2019 2020", "a b c"},
 		"gzip":                 {gzipped(cleanTable), "x y", ""},
 		"zstd":                 {string(must(zstd.NewWriter(nil)).EncodeAll([]byte(cleanTable), nil)), "x y", ""},
@@ -91,31 +93,35 @@ func TestBadTablesNameThePlaceAndTheWayOut(t *testing.T) {
 		fmt.Fprintf(&counted, "%d,%d.5\n", i, i*i%7)
 	}
 	for content, words := range map[string][]string{
-		"":                                {"empty"},
-		"n,x\na,1\nb,2\nTotal,3\n":        {"row 3", "total"},
-		"a;b;0,5\nc;d;1,5\n":              {"column 2", `"b"`},
-		"a,1\nb,1,2\nc,3,4\nd,4,5\n":      {"row 1", "2 cells"},
-		"x,y\n.5,1,2\n.7,3,4\n":           {"one name short"},
-		"price,y\n$1.50,1\n$2.50,2\n":     {`column "price"`, "not a number"},
-		"x,y\n":                           {"no rows"},
-		"x,y\n1,2\n3\n4,5\n":              {"row 2 (line 3)", "1 cells"},
-		"x,y\n1,2\n3,4,5\n4,5\n":          {"row 2 (line 3)", "3 cells"},
-		"1,2\n3,4,5\n6,7,8\n9,1,1\n":      {"line 1", "2 cells"},
-		"a,b,c,d\n1,2\n3,4\n":             {"line 1", "4 cells"},
-		"x,y\n1,2\n3,NA\n":                {"row 2", `column "y"`, "--missing"},
-		"x,y\n1,\n3,4\n":                  {"row 1", `column "y"`, "--missing"},
-		"x,y\n1,2\n#N/A,4\n5,6\n":         {"row 2", `column "x"`, "--missing"},
-		"x,y\n1,2\n3,1e999\n":             {"row 2", "finite"},
-		"x,k,m\n1,a,b\n3,a,c\n":           {"row 1", `column "k"`, "--drop-columns k,m", "--label-column k"},
-		"k,x\na,1\na,2\n":                 {`column "k"`, "--label-column"},
-		"x,y\ncm,kg\n1,2\n3,4\n":          {"row 1", `"cm"`},
-		"1,x,3\n4,5,6\n7,8,9\n":           {"line 1", "--header"},
-		"400,410,420\n.1,.2,.3\n":         {"line 1", "--header"},
-		"x\ty\n1,234\t5\n2,500\t6\n":      {"ambiguous", "--decimal"},
-		"x;y\n1.234;5\n2.500;6\n":         {"ambiguous", "--decimal"},
-		"x;y\n1,5;5\n2,5;6\n3.5;7\n":      {"row 3", "--decimal"},
-		"x\n1,5\n7,25\n":                  {"one name short", "--delimiter"},
-		"id,x\n\"a,1\nb,2\nc,3\n":         {"quote"},
+		"":                            {"empty"},
+		"n,x\na,1\nb,2\nTotal,3\n":    {"row 3", "total"},
+		"a;b;0,5\nc;d;1,5\n":          {"column 2", `"b"`},
+		"a,1\nb,1,2\nc,3,4\nd,4,5\n":  {"row 1", "2 cells"},
+		"x,y\n.5,1,2\n.7,3,4\n":       {"one name short"},
+		"price,y\n$1.50,1\n$2.50,2\n": {`column "price"`, "not a number"},
+		"x,y\n":                       {"no rows"},
+		"x,y\n1,2\n3\n4,5\n":          {"row 2 (line 3)", "1 cells"},
+		"x,y\n1,2\n3,4,5\n4,5\n":      {"row 2 (line 3)", "3 cells"},
+		"1,2\n3,4,5\n6,7,8\n9,1,1\n":  {"line 1", "2 cells"},
+		"a,b,c,d\n1,2\n3,4\n":         {"line 1", "4 cells"},
+		"x,y\n1,2\n3,NA\n":            {"row 2", `column "y"`, "--missing"},
+		"x,y\n1,\n3,4\n":              {"row 1", `column "y"`, "--missing"},
+		"x,y\n1,2\n#N/A,4\n5,6\n":     {"row 2", `column "x"`, "--missing"},
+		"x,y\n1,2\n3,1e999\n":         {"row 2", "finite"},
+		"x,k,m\n1,a,b\n3,a,c\n":       {"row 1", `column "k"`, "--drop-columns k,m", "--label-column k"},
+		"k,x\na,1\na,2\n":             {`column "k"`, "--label-column"},
+		"x,y\ncm,kg\n1,2\n3,4\n":      {"row 1", `"cm"`},
+		"1,x,3\n4,5,6\n7,8,9\n":       {"line 1", "--header"},
+		"400,410,420\n.1,.2,.3\n":     {"line 1", "--header"},
+		"x\ty\n1,234\t5\n2,500\t6\n":  {"ambiguous", "--decimal"},
+		"x;y\n1.234;5\n2.500;6\n":     {"ambiguous", "--decimal"},
+		"x;y\n1,5;5\n2,5;6\n3.5;7\n":  {"row 3", "--decimal"},
+		"x\n1,5\n7,25\n":              {"one name short", "--delimiter"},
+		"id,x\n\"a,1\nb,2\nc,3\n":     {"quote"},
+		"x\ty\n870\t5\n1.236\t6\n":    {"ambiguous", "--decimal"},
+		cleanTable + cleanTable:       {"row 4", "repeats the header"},
+		"0,1\n" + strings.Repeat("1.5,2.5\n", 200) + "0.0,1.0\n0,1\n": {"row 202", "repeats the header"},
+		"code,x\n" + strings.Repeat("7,1\n", 200) + "A7,2\n":          {"row 201", "--id-column 1"},
 		"x\x00,\x00y\x00":                 {"UTF-8"},
 		counted.String():                  {"counts the rows", "--id-column"},
 		gzipped(counted.String())[:60]:    {"truncated"},
@@ -123,5 +129,18 @@ func TestBadTablesNameThePlaceAndTheWayOut(t *testing.T) {
 	} {
 		_, err := Open(t.Context(), []string{save(t, "bad.csv", content)}, Options{})
 		wantError(t, err, append(words, "bad.csv")...)
+	}
+}
+
+func TestDoubtfulFeaturesGetAWarning(t *testing.T) {
+	for content, want := range map[string]string{
+		"x,user_id\n1.5,261836\n2.5,214940\n":                     "--id-column user_id",
+		"x,t\n1.5,1152921504606846979\n2.5,1152921504606847011\n": "subtract",
+		"x,FLUID,t\n1.5,7,1.1e18\n2.5,8,1.2e18\n":                 "",
+	} {
+		got := strings.Join(open(t, Options{Stdin: strings.NewReader(content)}, "-").Warnings, "")
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%q gives the warnings %q, want %q", content, got, want)
+		}
 	}
 }

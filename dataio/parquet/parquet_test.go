@@ -43,7 +43,7 @@ func writeLabels(t *testing.T, data *dataio.Dataset) string {
 	check(t, w.Store(0).Put(0, slices.Repeat([]int32{4}, data.Rows())), w.Finish(t.Context()), out.Commit())
 	labels, err := dataio.ReadLabels(t.Context(), path, dataio.Options{Parquet: parquet.Format{}})
 	check(t, err)
-	return fmt.Sprint(*labels)
+	return fmt.Sprint("{", labels.IDs, " ", labels.Values, " ", labels.Names, "}")
 }
 
 func TestFrameOfEveryType(t *testing.T) {

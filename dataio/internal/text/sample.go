@@ -3,7 +3,9 @@ package text
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 )
 
 const (
@@ -226,12 +228,49 @@ func (l *Layout) ChooseDecimal(columns []int) error {
 		l.Decimal = ','
 	case points > 0:
 		l.Decimal = '.'
-	case bytes.IndexByte(doubtful, usual) >= 0:
+	case bytes.IndexByte(doubtful, usual) >= 0 && !slices.ContainsFunc(columns, func(j int) bool { return l.dropsAtMark(j, usual) }):
 		l.Decimal = usual
 	case doubtful != nil:
 		return fmt.Errorf("%q is ambiguous, since its mark may set off decimals or thousands; say which mark is decimal with --decimal . or --decimal ,", doubtful)
 	}
 	return nil
+}
+
+// dropsAtMark reports whether a column's numbers with a decimal mark would all be far below
+// those without, as when 1.236 stands beside 870 and means 1236.
+func (l *Layout) dropsAtMark(j int, mark byte) bool {
+	var plain []float64
+	var marked float64
+	for _, cell := range l.Column(j) {
+		if value, ok := ParseNumber([]byte(cell), mark); ok && strings.IndexByte(cell, mark) >= 0 {
+			marked = max(marked, math.Abs(value))
+		} else if ok {
+			plain = append(plain, math.Abs(value))
+		}
+	}
+	slices.Sort(plain)
+	return marked > 0 && len(plain) > 0 && plain[len(plain)-1] < 1000 && plain[len(plain)/2] > 10*marked
+}
+
+// UnusualHeader returns the names of some columns as numbers, if they are all
+// whole, as the 0,1,2 of pandas are, while every sampled row has a fraction there.
+func (l *Layout) UnusualHeader(columns []int) (values []float64) {
+	if l.Names == nil || len(columns) < 2 {
+		return nil
+	}
+	for _, j := range columns {
+		value, ok := ParseWhole([]byte(l.Names[j]))
+		if !ok {
+			return nil
+		}
+		values = append(values, float64(value))
+	}
+	for _, r := range l.records {
+		if r.fits(l.Width) && !slices.ContainsFunc(columns, func(j int) bool { return bytes.ContainsAny(r.cells[j], ".,") }) {
+			return nil
+		}
+	}
+	return values
 }
 
 // Column returns the sampled cells of a column.

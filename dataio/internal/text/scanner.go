@@ -46,6 +46,9 @@ func NewScanner(data []byte, dialect Dialect) *Scanner {
 // Line returns the number of lines before the current record.
 func (s *Scanner) Line() int { return bytes.Count(s.data[:s.start], []byte{'\n'}) }
 
+// Text returns what has been read of the current record.
+func (s *Scanner) Text() []byte { return s.data[s.start:s.at] }
+
 // Offset returns the number of bytes that have been read.
 func (s *Scanner) Offset() int { return s.at }
 

@@ -96,12 +96,7 @@ func (r *run) fitAnchors(data rows.Source, ks []int, stores []LabelStore, learn 
 	if err != nil {
 		return nil, err
 	}
-	for i, result := range results {
-		if err := r.labelAll(result, t, data, storeOf(stores, i)); err != nil {
-			return nil, err
-		}
-	}
-	return results, nil
+	return results, r.labelAll(results, t, data, stores)
 }
 
 // storeOf returns the store of the i-th result, or nil if there are none.

@@ -3,7 +3,6 @@ package ascfast
 import (
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 )
 
@@ -15,18 +14,38 @@ func (s labelSlice) Put(first int, labels []int32) error {
 	return nil
 }
 
-// labelAll makes a result's model final and labels every row with it, in the store or else in the result.
-func (r *run) labelAll(result *Result, t *training, data rows.Source, store LabelStore) (err error) {
-	if err := r.settle(result, t); err != nil || t.Whole() {
-		return err
+// labelAll makes the results' models final and labels every row with them, in the stores or else in the results.
+func (r *run) labelAll(results []*Result, t *training, data rows.Source, stores []LabelStore) error {
+	for _, result := range results {
+		if err := r.settle(result, t); err != nil {
+			return err
+		}
 	}
-	if result.Labels = nil; store == nil {
-		result.Labels = make([]int32, result.Rows)
-		store = labelSlice(result.Labels)
+	if t.Whole() {
+		return nil
 	}
-	r.begin(StageLAE, result.Rows)
-	result.Sizes, err = r.pass(result.Model, data, store)
-	return err
+	models, targets := make([]*Model, len(results)), make([]LabelStore, len(results))
+	for i, result := range results {
+		models[i], targets[i], result.Labels = result.Model, storeOf(stores, i), nil
+		if targets[i] == nil {
+			result.Labels = make([]int32, result.Rows)
+			targets[i] = labelSlice(result.Labels)
+		}
+	}
+	for lo, hi := 0, 0; lo < len(models); lo = hi {
+		for hi < len(models) && models[hi].mapper == models[lo].mapper {
+			hi++
+		}
+		r.begin(StageLAE, results[lo].Rows)
+		sizes, err := r.passMany(models[lo:hi], data, targets[lo:hi])
+		if err != nil {
+			return err
+		}
+		for i, result := range results[lo:hi] {
+			result.Sizes = sizes[i]
+		}
+	}
+	return nil
 }
 
 // settle labels the sample, and drops from the model any cluster that gets no
@@ -79,39 +98,6 @@ func (r *run) labelSample(model *Model, t *training) ([]int32, error) {
 	return labels, err
 }
 
-// pass labels every row, hands the labels to the store if there is one, and returns the size of each cluster.
-func (r *run) pass(model *Model, data rows.Source, store LabelStore) ([]int, error) {
-	n, _ := data.Dims()
-	size := model.blockRows(n, r.pool.Threads())
-	workers := make([]*worker, r.pool.Threads())
-	err := r.pool.Try(parallel.BlockCount(n, size), func(id, task int) error {
-		if workers[id] == nil {
-			workers[id] = model.newWorker(r.simd)
-		}
-		w, first := workers[id], task*size
-		if err := w.fill(data, first, min(size, n-first), Outputs{}); err != nil {
-			return err
-		}
-		for _, label := range w.batch.Labels {
-			w.sizes[label]++
-		}
-		r.advance(len(w.batch.Labels))
-		if store == nil {
-			return nil
-		}
-		return store.Put(first, w.batch.Labels)
-	})
-	sizes := make([]int, model.K())
-	for _, w := range workers {
-		if w != nil {
-			for cluster, size := range w.sizes {
-				sizes[cluster] += size
-			}
-		}
-	}
-	return sizes, err
-}
-
 // worker is one goroutine's memory for applying a model.
 type worker struct {
 	assign.Worker
@@ -119,14 +105,13 @@ type worker struct {
 	level kernel.SIMD
 	batch Batch
 	sums  []float32
-	sizes []int
 	row   oneRow
 }
 
 func (m *Model) newWorker(level kernel.SIMD) *worker {
 	return &worker{
 		Worker: m.mapper.NewWorker(level, m.table), table: m.table, level: level,
-		sums: make([]float32, m.K()), sizes: make([]int, m.K()),
+		sums: make([]float32, m.K()),
 	}
 }
 

@@ -41,10 +41,10 @@ func (r *run) fitSparse(data rows.Source, ks []int, stores []LabelStore) ([]*Res
 		return nil, err
 	}
 	results, t, err := r.learnSparse(drawn, ks)
-	for i := 0; i < len(results) && err == nil; i++ {
-		err = r.labelAll(results[i], t, data, storeOf(stores, i))
+	if err != nil {
+		return nil, err
 	}
-	return results, err
+	return results, r.labelAll(results, t, data, stores)
 }
 
 func (r *run) learnSparse(drawn *sparserows.Sample, ks []int) ([]*Result, *training, error) {

@@ -47,6 +47,8 @@ type denseWorker struct {
 	level  kernel.SIMD
 	table  *Table
 	solver *lae.Solver
+	// joint, if set, decides between anchors that disagree, and table has its codes.
+	joint *Joint
 	// agreed has, for each cell of the index, the cluster of all its candidates, or -1.
 	agreed []int32
 	grid   *kernel.Grid
@@ -145,6 +147,9 @@ func (w *denseWorker) label(points kernel.Points, near kernel.Neighbors, i int) 
 		return label
 	}
 	w.weigh(w.weights, points.At(i), anchors, distance)
+	if w.joint != nil {
+		return w.joint.code(anchors, w.weights)
+	}
 	return w.table.Label(w.level, w.sums, anchors, w.weights)
 }
 

@@ -1,0 +1,87 @@
+package assign
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/rows"
+)
+
+// Joint labels rows under several tables of one mapper, and finds each row's
+// anchors once. It first gives a row a code, which stands for one label from
+// each table. It serves one goroutine.
+type Joint struct {
+	// dense, which skips what the codes do not need, is set where it can be, and otherwise worker.
+	dense  *denseWorker
+	worker Worker
+	level  kernel.SIMD
+	tables []*Table
+	// coded has only labels, which are the anchors' codes.
+	coded *Table
+	// labels has, for each code, its label under every table. Those from fixed on last for one block.
+	labels []int32
+	fixed  int
+	codes  []int32
+	sums   []float32
+}
+
+// NewJoint returns a labeller for the tables, whose labels are exactly those of each table alone.
+func NewJoint(mapper Mapper, level kernel.SIMD, tables []*Table) *Joint {
+	j := &Joint{level: level, tables: tables, coded: &Table{labels: make([]int32, mapper.Anchors())}}
+	known := map[string]int32{}
+	for anchor := range j.coded.labels {
+		var key []byte
+		for _, t := range tables {
+			key = binary.AppendUvarint(key, uint64(t.labels[anchor]))
+		}
+		if _, found := known[string(key)]; !found {
+			known[string(key)] = int32(len(known))
+			for _, t := range tables {
+				j.labels = append(j.labels, t.labels[anchor])
+			}
+		}
+		j.coded.labels[anchor] = known[string(key)]
+	}
+	j.fixed = len(j.labels)
+	// The grid of a dense worker holds codes as int16.
+	if dense, ok := mapper.(*Dense); ok && len(known) <= math.MaxInt16 {
+		j.dense = dense.newWorker(level, j.coded)
+		j.dense.joint = j
+	} else {
+		j.worker = mapper.NewWorker(level, tables[0])
+	}
+	return j
+}
+
+// code returns the code of a row of P.
+func (j *Joint) code(anchors []int32, weights []float32) int32 {
+	if code := j.coded.Agreed(anchors); code >= 0 {
+		return code
+	}
+	for _, t := range j.tables {
+		j.sums = kernel.Resize(j.sums, t.K())
+		j.labels = append(j.labels, t.Label(j.level, j.sums, anchors, weights))
+	}
+	return int32(len(j.labels)/len(j.tables) - 1)
+}
+
+// Read takes in count rows from first on.
+func (j *Joint) Read(data rows.Source, first, count int) error {
+	j.codes, j.labels = kernel.Resize(j.codes, count), j.labels[:j.fixed]
+	if j.dense != nil {
+		return j.dense.Label(j.codes, data, first)
+	}
+	p, _, err := j.worker.Map(data, first, count)
+	for i := 0; i < count && err == nil; i++ {
+		j.codes[i] = j.code(p.Row(i))
+	}
+	return err
+}
+
+// Labels fills dst with the labels, under one table, of the rows that were read last.
+func (j *Joint) Labels(dst []int32, table int) {
+	for i, code := range j.codes {
+		dst[i] = j.labels[int(code)*len(j.tables)+table]
+	}
+}

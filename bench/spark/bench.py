@@ -60,19 +60,18 @@ class Bench:
         print(f"| {name} | {fit:.1f} | {label:.1f} | {fit + label:.1f} | {quality:.3f} |", flush=True)
 
     def warm_up(self) -> None:
-        for kind in "array", "vector":
-            frame = self.data("rings", 200_000, kind)
-            for estimator in SpectralClustering(k=K), KMeans(k=K, seed=0, maxIter=3):
-                score(estimator.fit(frame).transform(frame))
+        frame = self.data("rings", 200_000, "vector")
+        for estimator in SpectralClustering(k=K), KMeans(k=K, seed=0, maxIter=3):
+            score(estimator.fit(frame).transform(frame))
 
     def kmeans(self, rows: int = 10_000_000) -> None:
         print(f"\n| {rows:,} rows of rings | fit, s | label, s | both, s | ARI |\n|---|---|---|---|---|")
-        for kind in "vector", "array":
-            frame = self.data("rings", rows, kind)
-            self.contest(f"ascfast, {kind} column", SpectralClustering(k=K), frame)
-            self.contest(f"KMeans, {kind} column", KMeans(k=K, seed=0), frame)
+        vectors = self.data("rings", rows, "vector")
+        self.contest("ascfast, vector column", SpectralClustering(k=K), vectors)
+        self.contest("KMeans, vector column", KMeans(k=K, seed=0), vectors)
+        self.contest("ascfast, array column", SpectralClustering(k=K), self.data("rings", rows))
 
-    def pic(self, rows: int = 100_000) -> None:
+    def pic(self, rows: int = 20_000) -> None:
         """PowerIterationClustering takes a graph. It gets that of 10 neighbours, outside its time."""
         frame = self.data("rings", rows)
         print(f"\n| {rows:,} rows of rings | fit, s | label, s | both, s | ARI |\n|---|---|---|---|---|")
@@ -123,7 +122,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["kmeans", "traffic", "pic", "sweep"]
+    parts = ["kmeans", "traffic", "sweep", "pic"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", choices=parts, help="default: all")
     parser.add_argument("--rows", type=int, help="instead of each part's own size")

@@ -161,7 +161,7 @@ func (s *Sample) UnmarshalBinary(data []byte) error {
 	for _, position := range n[6:] {
 		p.positions = append(p.positions, int(position))
 	}
-	if plan.size < len(p.positions) || plan.size > plan.whole.Rows || !p.valid(plan) {
+	if plan.size < max(len(p.positions), min(plan.whole.Rows, 1)) || plan.size > plan.whole.Rows || !p.valid(plan) {
 		return errDamaged
 	}
 	*s = Sample{plan, []*samplePart{p}}

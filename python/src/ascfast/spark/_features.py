@@ -27,9 +27,12 @@ class Features:
         kind, column = frame.select(name).schema[0].dataType, F.col(name)
         self.vectors = isinstance(kind, VectorUDT)
         if self.vectors:
-            self.rows = F.unwrap_udt(column)
-            self.values = self.rows["values"]
-            self.width = F.when(self.rows["type"] == SPARSE, self.rows["size"]).otherwise(F.array_size(self.values))
+            vector = F.unwrap_udt(column)
+            self.values = vector["values"]
+            self.width = F.when(vector["type"] == SPARSE, vector["size"]).otherwise(F.array_size(self.values))
+            # A dense vector's indices are null, and Spark writes a run of null lists to Arrow very slowly.
+            indices = F.coalesce(vector["indices"], F.array().cast("array<int>"))
+            self.rows = F.struct(vector["type"].alias("type"), indices.alias("indices"), self.values.alias("values"))
         elif isinstance(kind, ArrayType) and isinstance(kind.elementType, NumericType):
             self.rows = self.values = column if kind.elementType == FloatType() else column.cast("array<double>")
             self.width = F.array_size(column)

@@ -26,16 +26,24 @@ func (r *run) cutAnchorsAsGraph(w *sparse.CSR[float64], members []float64, mappe
 		return nil, err
 	}
 	g.Counts = members
+	results, err := r.cutPoints(g, ks, opts)
+	for _, result := range results {
+		result.Model = r.newModel(mapper, votingTable(result))
+		result.Embedding = kernel.Points{}
+	}
+	return results, err
+}
+
+// cutPoints is cutGraph where the nodes are the distinct points of the rows, and so may be fewer than k.
+// K then stays as it was asked for, so that labelling the rows finds fewer clusters, and says why.
+func (r *run) cutPoints(g *graph.Graph, ks []int, opts graph.Options) ([]*Result, error) {
 	possible := make([]int, len(ks))
 	for i, k := range ks {
-		possible[i] = min(k, w.Rows)
+		possible[i] = min(k, g.Nodes())
 	}
 	results, err := r.cutGraph(g, possible, opts)
 	for i, result := range results {
-		result.Model = r.newModel(mapper, votingTable(result))
-		result.Embedding = kernel.Points{}
 		if possible[i] < ks[i] {
-			// Labelling then finds fewer clusters than K, and says why.
 			result.K = ks[i]
 		}
 	}
@@ -46,9 +54,9 @@ func (r *run) cutAnchorsAsGraph(w *sparse.CSR[float64], members []float64, mappe
 // cluster comes first, since a row with no anchor in reach gets label 0.
 func votingTable(anchors *Result) *assign.Table {
 	largest := int32(slices.Index(anchors.Sizes, slices.Max(anchors.Sizes)))
-	columns := kernel.Sequence(anchors.K)
+	columns := kernel.Sequence(len(anchors.Sizes))
 	columns[0], columns[largest] = largest, 0
-	scores := kernel.NewPoints(len(anchors.Labels), anchors.K)
+	scores := kernel.NewPoints(len(anchors.Labels), len(anchors.Sizes))
 	for anchor, label := range anchors.Labels {
 		scores.At(anchor)[columns[label]] = 1
 	}

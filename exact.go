@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/internal/affinity"
+	"github.com/ascfast/ascfast/internal/neighbors"
 	"github.com/ascfast/ascfast/internal/sample"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/kmeans"
@@ -74,7 +75,7 @@ type distinctRows struct {
 }
 
 func (r *run) distinctRows(t *training, data rows.Source) (distinctRows, error) {
-	firsts, place := affinity.Distinct(t.points)
+	firsts, place := neighbors.Distinct(t.points)
 	d := distinctRows{t.points.Pick(firsts), make([]float64, len(firsts)), place}
 	// Past this, products of counts could overflow, and copies differ by less than their rounding.
 	const mostCopies = 1e15
@@ -112,10 +113,16 @@ func (r *run) clusterExact(result *Result, w *affinity.Matrix, pairs *eigen.Pair
 	if err != nil {
 		return err
 	}
-	result.Embedding, result.Labels = embedding.Pick(d.of), make([]int32, len(d.of))
+	result.spreadToRows(clusters.Labels, embedding, d.of)
+	return nil
+}
+
+// spreadToRows gives each row the label and embedding of its point, and numbers the clusters by their first rows.
+func (result *Result) spreadToRows(labels []int32, embedding kernel.Points, pointOf []int32) {
+	result.Embedding, result.Labels, result.Sizes = embedding.Pick(pointOf), make([]int32, len(pointOf)), nil
 	number := slices.Repeat([]int32{-1}, result.K)
-	for i, point := range d.of {
-		label := &number[clusters.Labels[point]]
+	for i, point := range pointOf {
+		label := &number[labels[point]]
 		if *label < 0 {
 			*label, result.Sizes = int32(len(result.Sizes)), append(result.Sizes, 0)
 		}
@@ -123,5 +130,4 @@ func (r *run) clusterExact(result *Result, w *affinity.Matrix, pairs *eigen.Pair
 		result.Sizes[*label]++
 	}
 	result.settleK(len(result.Sizes))
-	return nil
 }

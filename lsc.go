@@ -9,6 +9,7 @@ import (
 	"github.com/ascfast/ascfast/internal/affinity"
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/neighbors"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/sparse"
 )
@@ -72,7 +73,9 @@ func (r *run) selectLandmarks(t *training, k int) (*anchor.Set, *assign.Dense, e
 		if r.RandomLandmarks {
 			rowsPerLandmark = 5
 		}
-		r.Anchors = min(r.anchorCount(n, k), max(n/rowsPerLandmark, 4*k))
+		// Copies of a row share the same landmarks, and link no others.
+		distinct, _ := neighbors.Distinct(t.points)
+		r.Anchors = min(r.anchorCount(n, k), max(len(distinct)/rowsPerLandmark, 4*k))
 	}
 	if !r.RandomLandmarks {
 		return r.selectAnchors(t, k, anchor.Options{Steps: landmarkSteps})

@@ -30,6 +30,45 @@ func TestNeighborGraphFindsRingsAndTopics(t *testing.T) {
 	}
 }
 
+// threeBlobs returns groups of n rows each that lie far apart, with every row so many times.
+func threeBlobs(n, copies int) table {
+	data := table{columns: 2}
+	for class := range int32(3) {
+		data = data.withGroup(0, n, 20*float64(class), 1, class)
+	}
+	return table{2, slices.Repeat(data.values, copies), slices.Repeat(data.classes, copies)}
+}
+
+func TestRepeatedRowsDoNotUseUpLinks(t *testing.T) {
+	for _, opts := range []ascfast.Options{{Affinity: ascfast.NeighborGraph}, {Method: ascfast.LSC}, {Method: ascfast.LSC, RandomLandmarks: true}} {
+		if result := findsClasses(t, threeBlobs(200, 12), opts); result.Components != 3 {
+			t.Errorf("%+v: there are %d detached groups", opts, result.Components)
+		}
+	}
+	c := documents(120, 3, 1)
+	for i := range 12 * 120 {
+		words, counts := c.Row(i)
+		c.add(words, counts, c.classes[i])
+	}
+	result := mustFit(t, c.source(), 3, ascfast.Options{Affinity: ascfast.NeighborGraph, Scale: ascfast.TFIDF})
+	matchesClasses(t, c.classes, result.Labels)
+	if !slices.Equal(result.Embedding.At(5), result.Embedding.At(125)) {
+		t.Error("equal rows have different embeddings")
+	}
+}
+
+func TestNeighborGraphOfFewDistinctRows(t *testing.T) {
+	opts := ascfast.Options{Affinity: ascfast.NeighborGraph, Scale: ascfast.Standard}
+	for _, data := range []table{threeBlobs(4, 1), threeBlobs(1, 50)} {
+		if result := findsClasses(t, data, opts); len(result.Warnings) > 0 {
+			t.Errorf("the warnings are %q", result.Warnings)
+		}
+	}
+	if result := mustFit(t, threeBlobs(1, 50).source(), 5, opts); result.K != 3 || len(result.Warnings) != 1 {
+		t.Errorf("three distinct rows gave %d clusters and the warnings %q", result.K, result.Warnings)
+	}
+}
+
 // On the line 0, 1, 3, 7, the first two choose each other, and each of the others the one before it.
 func TestNeighborsInEveryForm(t *testing.T) {
 	line := []float32{0, 1, 3, 7}

@@ -1,7 +1,6 @@
 package affinity
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -91,13 +90,6 @@ func TestLanczosEqualsTheDenseSolver(t *testing.T) {
 				t.Errorf("sigma %v: %s gave %v, want %v: %v", sigma, got.Solver, got.Values, want.Values, err)
 			}
 		}
-	}
-}
-
-func TestDistinctListsFirstsInOrder(t *testing.T) {
-	firsts, place := Distinct(kernel.Points{Dim: 1, Values: []float32{5, 0, 5, float32(math.Copysign(0, -1)), 3}})
-	if !slices.Equal(firsts, []int32{0, 1, 4}) || !slices.Equal(place, []int32{0, 1, 0, 1, 2}) {
-		t.Errorf("got %v and %v", firsts, place)
 	}
 }
 

@@ -117,3 +117,20 @@ func BenchmarkDense(b *testing.B) {
 		})
 	}
 }
+
+func TestDistinctListsFirstsInOrder(t *testing.T) {
+	firsts, place := Distinct(kernel.Points{Dim: 1, Values: []float32{5, 0, 5, float32(math.Copysign(0, -1)), 3}})
+	if !slices.Equal(firsts, []int32{0, 1, 4}) || !slices.Equal(place, []int32{0, 1, 0, 1, 2}) {
+		t.Errorf("got %v and %v", firsts, place)
+	}
+}
+
+func TestDistinctTellsManyRowsApart(t *testing.T) {
+	// Rows repeat every 3,000, and differ by their column, their value or both.
+	firsts, place := DistinctRows(9000, func(i int) ([]int32, []float32) {
+		return []int32{int32(i % 3)}, []float32{float32(i % 1000)}
+	})
+	if want := kernel.Sequence(3000); !slices.Equal(firsts, want) || !slices.Equal(place, slices.Repeat(want, 3)) {
+		t.Errorf("%d of 3000 rows were told apart", len(firsts))
+	}
+}

@@ -1,10 +1,9 @@
 package sparserows
 
 import (
-	"math"
 	"math/rand/v2"
-	"slices"
 
+	"github.com/ascfast/ascfast/internal/neighbors"
 	"github.com/ascfast/ascfast/sparse"
 )
 
@@ -20,33 +19,19 @@ type Anchors struct {
 // Distinct merges equal points, whose copies would otherwise be one another's
 // only neighbours. It shuffles them, so that ties favour no part of the input.
 func Distinct(s *Sample, points *sparse.CSR[float32], seed uint64) Anchors {
-	a := Anchors{Of: make([]int32, points.Rows), Points: &sparse.CSR[float32]{
-		Columns: points.Columns, Offsets: []int64{0},
+	order := rand.New(rand.NewPCG(seed, 0)).Perm(points.Rows)
+	firsts, place := neighbors.DistinctRows(points.Rows, func(at int) ([]int32, []float32) { return points.Row(order[at]) })
+	a := Anchors{Of: make([]int32, points.Rows), Counts: make([]float64, len(firsts)), Points: &sparse.CSR[float32]{
+		Rows: len(firsts), Columns: points.Columns, Offsets: []int64{0},
 		Indices: make([]int32, 0, len(points.Indices)), Values: make([]float32, 0, len(points.Values)),
 	}}
-	byHash := make(map[uint64][]int32, points.Rows)
-	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(points.Rows) {
-		columns, values := points.Row(i)
-		hash := fingerprint(columns, values)
-		at := slices.IndexFunc(byHash[hash], func(anchor int32) bool {
-			theirColumns, theirValues := a.Points.Row(int(anchor))
-			return slices.Equal(columns, theirColumns) && slices.Equal(values, theirValues)
-		})
-		if at < 0 {
-			at, byHash[hash] = len(byHash[hash]), append(byHash[hash], int32(a.Points.Rows))
-			appendRow(a.Points, columns, values)
-			a.Points.Rows, a.Counts = a.Points.Rows+1, append(a.Counts, 0)
-		}
-		a.Of[i] = byHash[hash][at]
-		a.Counts[a.Of[i]] += s.weight(i)
+	for _, at := range firsts {
+		columns, values := points.Row(order[at])
+		appendRow(a.Points, columns, values)
+	}
+	for at, i := range order {
+		a.Of[i] = place[at]
+		a.Counts[place[at]] += s.weight(i)
 	}
 	return a
-}
-
-// fingerprint is equal for equal points, and seldom for others.
-func fingerprint(columns []int32, values []float32) (hash uint64) {
-	for at, column := range columns {
-		hash = (hash ^ hash>>29 ^ uint64(column)<<32 ^ uint64(math.Float32bits(values[at]))) * 0x9e3779b97f4a7c15
-	}
-	return hash
 }

@@ -1,5 +1,7 @@
 package neighbors
 
+import "github.com/ascfast/ascfast/kernel"
+
 // best keeps the highest scores that it is offered. Ties go to the lower index.
 type best[T float32 | float64] struct {
 	count int
@@ -48,27 +50,12 @@ func replaceRoot[T float32 | float64](heap []scored[T], entry scored[T]) {
 }
 
 // scan offers every score above floor, under its position.
-func (b *best[T]) scan(scores []T, floor T) {
-	for at := firstAbove(scores, 0, floor); at < len(scores); at = firstAbove(scores, at+1, floor) {
+func scan(b *best[float32], level kernel.SIMD, scores []float32, floor float32) {
+	for at := level.FirstAbove(scores, floor); at < len(scores); at += 1 + level.FirstAbove(scores[at+1:], floor) {
 		if b.offer(int32(at), scores[at]); len(b.heap) == b.count {
 			floor = b.heap[0].score
 		}
 	}
-}
-
-// firstAbove returns the first position from at on whose score is above floor, or len(scores).
-func firstAbove[T float32 | float64](scores []T, at int, floor T) int {
-	for ; at+8 <= len(scores); at += 8 {
-		s := (*[8]T)(scores[at : at+8])
-		if s[0] > floor || s[1] > floor || s[2] > floor || s[3] > floor ||
-			s[4] > floor || s[5] > floor || s[6] > floor || s[7] > floor {
-			break
-		}
-	}
-	for at < len(scores) && !(scores[at] > floor) {
-		at++
-	}
-	return at
 }
 
 // finish returns what was kept, best first, and fills index with it and then with None.

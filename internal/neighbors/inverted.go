@@ -80,7 +80,7 @@ func (s *Searcher) Search(index []int32, distance []float32, x *Inverted, query 
 		base = squaredLength(query.Values) + query.Outside
 		copy(s.scores, x.start)
 		s.accumulate(x, query)
-		s.best.scan(s.scores, float32(math.Inf(-1)))
+		scan(&s.best, s.SIMD, s.scores, float32(math.Inf(-1)))
 	}
 	nearest := s.best.finish(index)
 	for rank, found := range nearest {
@@ -107,7 +107,7 @@ func (s *Searcher) accumulate(x *Inverted, query Query) (additions int) {
 // collectPositive ranks the positive scores and zeroes them. Where few were touched, it visits only those.
 func (s *Searcher) collectPositive(x *Inverted, query Query, touched int) {
 	if touched*commonShare >= len(s.scores) {
-		s.best.scan(s.scores, 0)
+		scan(&s.best, s.SIMD, s.scores, 0)
 		clear(s.scores)
 		return
 	}

@@ -23,7 +23,7 @@ func many(pool *parallel.Pool, level kernel.SIMD, points kernel.Points, count in
 					scores[j] = -block[j*kernel.Lanes+lane]
 				}
 				nearest.reset(count)
-				nearest.scan(scores, float32(math.Inf(-1)))
+				scan(&nearest, level, scores, float32(math.Inf(-1)))
 				index, distance := near.At(lo + first + lane)
 				for rank, found := range nearest.finish(index) {
 					distance[rank] = -found.score

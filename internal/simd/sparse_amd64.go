@@ -106,3 +106,6 @@ func reflectStripAsm(strip []StripRow, sum, x, y *StripRow, p, q, next []float64
 
 //go:noescape
 func rotateStripAsm(strip []StripRow, rotations [][2]float64)
+
+//go:noescape
+func firstAboveAsm(values []float32, floor float32) int

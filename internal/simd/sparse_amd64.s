@@ -2206,3 +2206,56 @@ rotations_done:
 	VMOVUPS Y3, 96(AX)
 	VZEROUPPER
 	RET
+
+// func firstAboveAsm(values []float32, floor float32) int
+// Requires: AVX, AVX2, SSE
+TEXT ·firstAboveAsm(SB), NOSPLIT, $0-40
+	MOVQ         values_base+0(FP), AX
+	XORL         CX, CX
+	MOVSS        floor+24(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         values_len+8(FP), DX
+	ANDQ         $-32, DX
+	CMPQ         CX, DX
+	JGE          groups_done
+
+groups:
+	VMOVUPS   (AX)(CX*4), Y1
+	VCMPPS    $0x1e, Y0, Y1, Y1
+	VMOVUPS   32(AX)(CX*4), Y2
+	VCMPPS    $0x1e, Y0, Y2, Y2
+	VMOVUPS   64(AX)(CX*4), Y3
+	VCMPPS    $0x1e, Y0, Y3, Y3
+	VMOVUPS   96(AX)(CX*4), Y4
+	VCMPPS    $0x1e, Y0, Y4, Y4
+	VORPS     Y1, Y2, Y5
+	VORPS     Y3, Y5, Y5
+	VORPS     Y4, Y5, Y5
+	VTESTPS   Y5, Y5
+	JEQ       next
+	XORL      DX, DX
+	VMOVMSKPS Y1, AX
+	SHLQ      $0x00, AX
+	ORQ       AX, DX
+	VMOVMSKPS Y2, AX
+	SHLQ      $0x08, AX
+	ORQ       AX, DX
+	VMOVMSKPS Y3, AX
+	SHLQ      $0x10, AX
+	ORQ       AX, DX
+	VMOVMSKPS Y4, AX
+	SHLQ      $0x18, AX
+	ORQ       AX, DX
+	BSFQ      DX, AX
+	ADDQ      AX, CX
+	JMP       groups_done
+
+next:
+	ADDQ $0x20, CX
+	CMPQ CX, DX
+	JLT  groups
+
+groups_done:
+	MOVQ CX, ret+32(FP)
+	VZEROUPPER
+	RET

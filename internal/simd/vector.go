@@ -27,6 +27,30 @@ func (l Level) Exp(x []float32, scale float32) {
 	l.exp(x, scale)
 }
 
+// FirstAbove returns the position of the first value above floor, or len(values).
+func (l Level) FirstAbove(values []float32, floor float32) (at int) {
+	if l.HasBlockKernels() {
+		at = firstAboveAsm(values, floor)
+	} else {
+		at = skipEights(values, floor)
+	}
+	for at < len(values) && !(values[at] > floor) {
+		at++
+	}
+	return at
+}
+
+func skipEights(values []float32, floor float32) (at int) {
+	for ; at+8 <= len(values); at += 8 {
+		s := (*[8]float32)(values[at : at+8])
+		if s[0] > floor || s[1] > floor || s[2] > floor || s[3] > floor ||
+			s[4] > floor || s[5] > floor || s[6] > floor || s[7] > floor {
+			break
+		}
+	}
+	return at
+}
+
 func squaredNormsGo(dst, points []float32, dim int) {
 	for i := range dst {
 		row := points[i*dim:][:dim]

@@ -17,11 +17,12 @@ const (
 )
 
 func main() {
-	blocks := flag.Bool("blocks", false, "write the eigensolvers' kernels instead")
+	blocks := flag.Bool("blocks", false, "write the kernels that only amd64 has instead")
 	flag.Parse()
 	ConstraintExpr("!noasm")
 	if *blocks {
 		blockKernels()
+		firstAbove()
 		Generate()
 		return
 	}

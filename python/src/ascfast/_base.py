@@ -54,6 +54,12 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         "scale": [StrOptions({"standard", "minmax", "tfidf"}), None],
     }
 
+    @classmethod
+    @cache
+    def _get_param_names(cls) -> Any:
+        # scikit-learn reads the signature anew for each fit, and a small fit feels that.
+        return super()._get_param_names()
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True

@@ -162,7 +162,7 @@ func explainCut(result *Result, found *graph.Clustering) {
 	if found.Fragments > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("fragments too small for a cluster joined the largest (%d, with %d members in all)", found.Fragments, found.Strays))
 	}
-	if groups := found.Components - found.Fragments; found.Structureless && result.K < len(found.Labels) {
+	if groups := found.Components - found.Fragments; found.Structureless {
 		result.warnf("the graph has no structure: no split of it is better than chance, so the clusters may be arbitrary")
 	} else if groups > found.Wanted && found.Wanted > 1 {
 		result.warnf("the graph has %d detached groups, so the smallest %d share one cluster; ask for more clusters to part them", groups, groups-found.Wanted+1)

@@ -109,6 +109,8 @@ func (c *compareCall) check() error {
 	switch {
 	case len(c.ks) > 1:
 		return usagef("-k takes one value in a comparison; run one for each k")
+	case slices.Contains([]string{".tsv", ".npy", ".parquet", ".xlsx", ".png", ".svg"}, extension):
+		return usagef("-o writes a table to read, .csv or .json, not %s; choose another name, and use --plot for a picture", extension)
 	case p.Variants() > maxVariants:
 		return usagef("the methods and settings make %s combinations, and at most %d can be compared; give fewer values", thousands(p.Variants()), maxVariants)
 	case slices.ContainsFunc(p.Anchors, func(a compare.Amount) bool { return (a.Count > 0) != (p.Anchors[0].Count > 0) }):
@@ -156,7 +158,11 @@ func (c *compareCall) run(s *session, inputs []string) error {
 			return err
 		}
 	}
-	s.say("Compared %s on %s in %s", plural(c.plan.Variants(), "method"), plural(len(sets), "data set"), seconds(time.Since(s.started)))
+	compared := plural(len(c.plan.Methods), "method")
+	if forms := c.plan.Variants(); forms > len(c.plan.Methods) {
+		compared = fmt.Sprintf("%d forms of %s", forms, compared)
+	}
+	s.say("Compared %s on %s in %s", compared, plural(len(sets), "data set"), seconds(time.Since(s.started)))
 	s.remark(nil, compareWarnings(report))
 	return c.write(out, report)
 }

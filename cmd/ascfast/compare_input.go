@@ -20,7 +20,7 @@ func (c *compareCall) openAll(s *session, inputs []string) (files []*dataio.Data
 		paths = append(paths, setsIn(input)...)
 	}
 	for i, path := range paths {
-		if slices.Contains(paths[:i], path) {
+		if slices.ContainsFunc(paths[:i], func(other string) bool { return other == path || dataio.SameFile(other, path) }) {
 			return nil, nil, usagef("%s is given twice, and would count twice in the tests; give it once", path)
 		}
 		file, err := s.open([]string{path}, c.read, c.plan.Options.Threads)

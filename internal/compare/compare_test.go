@@ -37,7 +37,7 @@ func TestEachValueIsThatOfTheFitWithItsSeed(t *testing.T) {
 		want = append(want, metrics.NMI(data.Classes, result.Labels))
 	}
 	got := report.Cells[0].Scores[NMI]
-	if !slices.Equal(got.Values, want) || want[0] == want[1] || math.Abs(got.SD-math.Abs(want[0]-want[1])/math.Sqrt2) > 1e-15 {
+	if !slices.Equal(got.Values, want) || want[0] == want[1] || math.Abs(*got.SD-math.Abs(want[0]-want[1])/math.Sqrt2) > 1e-15 {
 		t.Errorf("got %+v, want the values %v", got, want)
 	}
 }

@@ -35,7 +35,9 @@ func (r *Report) WriteCSV(w io.Writer) error {
 			l := line{kind: "score", data: c.Data, method: c.Method, measure: m, usedLabels: c.UsedLabels,
 				scale: c.Scale, sigma: ifSet(c.Sigma), anchors: ifSet(c.Anchors), neighbors: ifSet(c.Neighbors)}
 			if score, ok := c.Scores[m]; ok {
-				l.value, l.sd, l.count = score.Mean, score.SD, r.Runs
+				if l.value, l.count = score.Mean, r.Runs; score.SD != nil {
+					l.sd = *score.SD
+				}
 			}
 			text = l.appendTo(text)
 		}

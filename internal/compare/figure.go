@@ -42,7 +42,11 @@ func (c Cell) addTo(series *plot.Series, m Measure) {
 	if !ok {
 		score.Mean = math.NaN()
 	}
-	series.Y, series.Err = append(series.Y, score.Mean), append(series.Err, score.SD)
+	var spread float64
+	if score.SD != nil {
+		spread = *score.SD
+	}
+	series.Y, series.Err = append(series.Y, score.Mean), append(series.Err, spread)
 }
 
 func (r *Report) bars(m Measure) plot.Bars {

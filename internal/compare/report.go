@@ -70,10 +70,10 @@ type Cell struct {
 
 func (c Cell) ran() bool { return c.refusal == nil }
 
-// Score is a measure's value in each run, with their mean and sample standard deviation.
+// Score is a measure's value in each run, with their mean and sample standard deviation, which one run lacks.
 type Score struct {
 	Mean   float64   `json:"mean"`
-	SD     float64   `json:"sd"`
+	SD     *float64  `json:"sd"`
 	Values []float64 `json:"values"`
 }
 
@@ -82,7 +82,9 @@ func summarize(values map[Measure][]float64) map[Measure]Score {
 	for measure, runs := range values {
 		score := Score{Mean: stat.Mean(runs, nil), Values: runs}
 		if slices.Min(runs) < slices.Max(runs) {
-			score.SD = stat.StdDev(runs, nil)
+			score.SD = new(stat.StdDev(runs, nil))
+		} else if len(runs) > 1 {
+			score.SD = new(0.0)
 		}
 		if !math.IsNaN(score.Mean) && !math.IsInf(score.Mean, 0) {
 			scores[measure] = score

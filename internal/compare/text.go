@@ -59,7 +59,11 @@ func (t table) row(first string, cell func(Measure) string, rest ...string) {
 func (r *Report) WriteText(w io.Writer) error {
 	text := bufio.NewWriter(w)
 	t := table{tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)}
-	fmt.Fprintf(t, "Mean ± standard deviation; runs: %d\n", r.Runs)
+	if r.Runs == 1 {
+		fmt.Fprintln(t, "One run")
+	} else {
+		fmt.Fprintf(t, "Mean ± standard deviation of %d runs\n", r.Runs)
+	}
 	for _, cells := range r.sets() {
 		fmt.Fprintln(t)
 		t.row(cells[0].Data, Measure.title, "settings")
@@ -79,7 +83,10 @@ func (c Cell) spread(m Measure) string {
 	if !ok {
 		return noValue
 	}
-	return fmt.Sprintf("%.*f ± %.[1]*[3]f", m.decimals(score.Mean), score.Mean, score.SD)
+	if score.SD == nil {
+		return fmt.Sprintf("%.*f", m.decimals(score.Mean), score.Mean)
+	}
+	return fmt.Sprintf("%.*f ± %.[1]*[3]f", m.decimals(score.Mean), score.Mean, *score.SD)
 }
 
 func (c Cell) settings() string {

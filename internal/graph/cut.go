@@ -132,7 +132,7 @@ func (c *cutter) cut(k int) (*Clustering, error) {
 func (c *cutter) keepWhole(k, sharing int) *Clustering {
 	found := c.blank(k, sharing, k)
 	found.Mu, found.Solve = make([]float64, k), eigen.Pairs{Solver: "components", Converged: true}
-	found.Structureless = len(c.members[0]) == 1 && k > 1
+	found.Structureless = len(c.members[0]) == 1 && 1 < k && k < c.nodes
 	for group, nodes := range c.members[:sharing] {
 		label := min(group, k-1)
 		for _, node := range nodes {

@@ -43,7 +43,7 @@ func (s *Set) Narrowed(pool *parallel.Pool, level kernel.SIMD, points kernel.Poi
 	if s.cells == nil {
 		return s, nil
 	}
-	index, err := s.Index.Narrowed(pool, level, max(most, count))
+	index, err := s.Index.Narrowed(pool, s.cells, s.Near, max(most, count))
 	if err != nil || index == s.Index {
 		return s, err
 	}

@@ -118,9 +118,9 @@ func BuildIndex(pool *parallel.Pool, level SIMD, targets, points Points, cells *
 	return index, err
 }
 
-// Narrowed returns an index whose cells keep only about the most candidates of
-// least detour, which bounds the cost of a search. It is x if the mean cell has no more.
-func (x *Index) Narrowed(pool *parallel.Pool, level SIMD, most int) (*Index, error) {
+// Narrowed returns an index whose cells keep only about the most candidates that were oftenest
+// among the neighbours of their points, which bounds the cost of a search. It is x if the mean cell has no more.
+func (x *Index) Narrowed(pool *parallel.Pool, cells *Partition, near Neighbors, most int) (*Index, error) {
 	var total int
 	for _, list := range x.candidates {
 		total += len(list)
@@ -128,16 +128,25 @@ func (x *Index) Narrowed(pool *parallel.Pool, level SIMD, most int) (*Index, err
 	if total <= most*x.Cells() {
 		return x, nil
 	}
-	detours, err := detoursOf(pool, level, x.targets, x.centres)
-	if err != nil {
-		return nil, err
-	}
 	narrow := &Index{x.targets, x.centres, slices.Clone(x.candidates)}
 	return narrow, pool.For(x.Cells(), func(_, cell int) {
-		if list, detour := x.candidates[cell], detours.At(cell); len(list) > most {
-			limit := Select(Points{1, detour}.Pick(list).Values, most-1)
-			narrow.candidates[cell] = slices.DeleteFunc(slices.Clone(list), func(target int32) bool { return detour[target] > limit })
+		list := x.candidates[cell]
+		if len(list) <= most {
+			return
 		}
+		uses := make([]float32, x.targets.Len())
+		// Among equals the earlier wins, which is the likelier.
+		for at, target := range list {
+			uses[target] = float32(len(list)-at) / float32(len(list)+1)
+		}
+		for _, i := range cells.Members(cell) {
+			neighbors, _ := near.At(int(i))
+			for _, target := range neighbors {
+				uses[target]++
+			}
+		}
+		least := Select(Points{1, uses}.Pick(list).Values, len(list)-most)
+		narrow.candidates[cell] = slices.DeleteFunc(slices.Clone(list), func(target int32) bool { return uses[target] < least })
 	})
 }
 

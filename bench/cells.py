@@ -4,17 +4,20 @@ import multiprocessing
 import resource
 import sys
 import tempfile
+import warnings
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from cases import CASES
 from inputs import input_file, table, weights
-from measure import ASCFAST, Cost, best_seconds, command_cost, output_and_peak
+from measure import ASCFAST, Command, Cost, best_seconds, command_cost, output, output_and_peak, seconds_of
 
 from bench import FEATURES, PROGRAMS, program_arguments, time_python
 
 INTERFACES = "command", "Go", "C", "Python"
+TURNS = 7
 
 
 @dataclass
@@ -34,17 +37,35 @@ def read_all(paths: list[Path]) -> None:
                 pass
 
 
-def measure_command(arguments: str, folder: Path, n: int, budget: float) -> Cells:
+def expand(arguments: str, folder: Path, n: int, results: str) -> tuple[Command, list[Path]]:
+    """Return a case's command, and its input files."""
     words = arguments.split()
+    inputs = {word: input_file(word[1:], folder, n) for word in words if word[0] == "<"}
+    files = inputs | {word: Path(results, word[1:]) for word in words if word[0] == ">"}
+    return [ASCFAST, *(files.get(word, word) for word in words)], list(inputs.values())
+
+
+def measure_command(arguments: str, folder: Path, n: int, budget: float) -> Cells:
     with tempfile.TemporaryDirectory(dir=folder) as results:
-        inputs = {word: input_file(word[1:], folder, n) for word in words if word[0] == "<"}
-        files = inputs | {word: Path(results, word[1:]) for word in words if word[0] == ">"}
-        cost = command_cost([ASCFAST, *(files.get(word, word) for word in words)], budget)
-        megabytes = sum(path.stat().st_size for path in files.values()) / 1e6
-    return Cells({"command": cost}, best_seconds(lambda: read_all(list(inputs.values())), 0.02), megabytes)
+        command, inputs = expand(arguments, folder, n, results)
+        cost = command_cost(command, budget)
+        megabytes = sum(path.stat().st_size for path in [*inputs, *Path(results).iterdir()]) / 1e6
+    return Cells({"command": cost}, best_seconds(lambda: read_all(inputs), 0.02), megabytes)
+
+
+def measure_share(name: str, plain: str, folder: Path) -> float:
+    """Return a case's speed as a share of another's. They take turns, so that a change of load falls on both."""
+    with tempfile.TemporaryDirectory(dir=folder) as results:
+        commands = [
+            expand(CASES[case].arguments or "", folder, CASES[name].sizes[-1], results)[0] for case in (name, plain)
+        ]
+        turns = [[seconds_of(partial(output, command)) for command in commands] for _ in range(TURNS)]
+    seconds, plain_seconds = map(min, zip(*turns, strict=True))
+    return float(plain_seconds / seconds)
 
 
 def python_cost(name: str, data: Any, sample_weights: Any, budget: float) -> Cost:
+    warnings.simplefilter("ignore")  # The engine's advice on the data would break up the table.
     seconds = time_python(FEATURES[name], data, sample_weights, budget)
     unit = 1 if sys.platform == "darwin" else 1024
     return Cost(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6)

@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from cases import CASES
-from cells import INTERFACES, Cells, measure_cells
+from cells import INTERFACES, Cells, measure_cells, measure_share
 from measure import Cost, duration, print_header, print_row
 
 # Each case's cells at its three sizes.
@@ -28,15 +28,14 @@ def show(costs: list[Cost]) -> str:
     return " / ".join(duration(cost.seconds) for cost in costs) + f"; {costs[-1].megabytes:,.0f} MB"
 
 
-def measure_all(names: list[str], budget: float) -> Results:
+def measure_all(names: list[str], folder: Path, budget: float) -> Results:
     print("Each cell is the time at the three sizes, and the peak memory at the largest.")
     print_header("case", "most rows", *INTERFACES)
     results = {}
-    with tempfile.TemporaryDirectory() as folder:
-        for name in names:
-            sizes = results[name] = [measure_cells(name, Path(folder), n, budget) for n in CASES[name].sizes]
-            cells = (show([size.costs[via] for size in sizes]) if via in sizes[0].costs else "" for via in INTERFACES)
-            print_row([name, f"{CASES[name].sizes[-1]:,}", *cells])
+    for name in names:
+        sizes = results[name] = [measure_cells(name, folder, n, budget) for n in CASES[name].sizes]
+        cells = (show([size.costs[via] for size in sizes]) if via in sizes[0].costs else "" for via in INTERFACES)
+        print_row([name, f"{CASES[name].sizes[-1]:,}", *cells])
     return results
 
 
@@ -70,12 +69,13 @@ def print_ranking(title: str, names: list[str], entries: Iterator[Entry]) -> Non
             print_row([*row, f"{ratio:,.1f}×"])
 
 
-def print_shares(results: Results) -> None:
-    print("\n### Shares of the plain case's speed, at the largest size")
-    print_header("case", "share", "least", "")
-    for ratio, (name, *_) in from_plain_case(results):
-        if least := CASES[str(name)].least_share:
-            print_row([name, f"{1 / ratio:.0%}", f"{least:.0%}", "met" if 1 / ratio >= least else "**missed**"])
+def print_shares(names: list[str], folder: Path) -> None:
+    if bounded := [(name, plain) for name in names if CASES[name].least_share and (plain := CASES[name].plain)]:
+        print("\n### Shares of the plain case's speed, at the largest size")
+        print_header("case", "share", "least", "")
+    for name, plain in bounded:
+        share, least = measure_share(name, plain, folder), CASES[name].least_share
+        print_row([name, f"{share:.0%}", f"{least:.0%}", "met" if share >= least else "**missed**"])
 
 
 def fast_growth(results: Results) -> Iterator[str]:
@@ -105,14 +105,15 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := [pattern for pattern in options.cases if not chosen([pattern])]:
         parser.error(f"no case matches {', '.join(unknown)}; --help lists them")
-    results = measure_all(chosen(options.cases), options.seconds)
+    with tempfile.TemporaryDirectory() as folder:
+        results = measure_all(chosen(options.cases), Path(folder), options.seconds)
+        print_shares(list(results), Path(folder))
 
     for size, word in (0, "smallest"), (-1, "largest"):
         title = f"Furthest from the best interface, at the {word} size"
         print_ranking(title, ["case", "interface", "time", "best"], from_best_interface(results, size))
     print_ranking("Furthest from reading the input", ["case", "command", "reading"], from_reading(results))
     print_ranking("Furthest from the plain case", ["case", "plain case", "command", "plain"], from_plain_case(results))
-    print_shares(results)
     print("\n### Faster growth than the job needs, from large to ten times large\n")
     print("\n".join(f"- {line}" for line in fast_growth(results)) or "None.")
 

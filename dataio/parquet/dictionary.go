@@ -101,6 +101,7 @@ func (s *shortcut) decodePage(header *format.PageHeader, l *leaf, emit func([]by
 		if len(data) == total*l.numbers.Size {
 			return total, true, emit(data, l.numbers)
 		}
+	//lint:ignore SA1019 Files in version 1 of the format still name their dictionary pages so.
 	case format.RLEDictionary, format.PlainDictionary:
 		if len(data) > 0 && data[0] <= 32 {
 			return s.lookUpRuns(indexRuns{data: data[1:], width: int(data[0])}, total, l.numbers, emit)

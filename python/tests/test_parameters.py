@@ -80,6 +80,14 @@ def test_assign_labels(moons, affinity, assign_labels):
     assert adjusted_rand_score(moons[1], labels) == 1
 
 
+@pytest.mark.parametrize("assign_labels", ["discretize", "cluster_qr"])
+@pytest.mark.parametrize("affinity", [None, "rbf"])
+def test_n_components_counts_the_clusters_without_k_means(blobs, affinity, assign_labels):
+    estimator = SpectralClustering(2, n_components=3, affinity=affinity, assign_labels=assign_labels, random_state=0)
+    with pytest.warns(UserWarning, match="n_clusters=2 has no effect"):
+        assert adjusted_rand_score(blobs[1], estimator.fit_predict(blobs[0])) == 1
+
+
 @pytest.mark.parametrize(
     ("parameters", "unused"),
     [
@@ -93,6 +101,7 @@ def test_assign_labels(moons, affinity, assign_labels):
         ({"affinity": "nearest_neighbors", "n_anchors": 20}, "n_anchors"),
         ({"assign_labels": "cluster_qr", "n_init": 3}, "n_init"),
         ({"max_clusters": 5}, "max_clusters"),
+        ({"eigen_solver": "dsyevr", "eigen_tol": 1e-3}, "eigen_tol"),
     ],
 )
 def test_unused_parameter_is_named(blobs, parameters, unused):

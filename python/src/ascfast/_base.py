@@ -92,6 +92,9 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
             return {"n_anchors"}
         return {"n_anchors", "metric", "scale"} | (set() if affinity in NEIGHBORS else {"n_neighbors"})
 
+    def _unused_by_solver(self) -> set[str]:
+        return {"eigen_tol"} if self.eigen_solver == "dsyevr" else set()
+
     def _threads(self) -> int | None:
         if self.n_jobs is None:
             # joblib sets this in its workers, so that they share the cores.

@@ -1,6 +1,7 @@
 """SpectralClustering and spectral_clustering."""
 
 import os
+import warnings
 from numbers import Real
 from typing import Any, ClassVar, Self
 
@@ -133,7 +134,7 @@ class SpectralClustering(ClusterMixin, Spectral):
         """Cluster the rows of X. A row of weight w counts as w rows; y is ignored."""
         X, weights = self._begin_fit(X, sample_weight)
         self._warn_of_unused()
-        k = _engine.AUTO_K if isinstance(self.n_clusters, str) else self.n_clusters
+        k = self._cluster_count()
         if self._affinity() == "learned":
             self.labels_, result = _engine.fit("fit", Matrix.of(X, weights), k, self._options())
         else:
@@ -176,6 +177,18 @@ class SpectralClustering(ClusterMixin, Spectral):
             self.feature_names_in_ = np.array(names, dtype=object)
         return self
 
+    def _cluster_count(self) -> int:
+        if isinstance(self.n_clusters, str):
+            return _engine.AUTO_K
+        if self.assign_labels == "kmeans" or self.n_components is None or self.n_components == self.n_clusters:
+            return self.n_clusters
+        warnings.warn(
+            f"n_clusters={self.n_clusters} has no effect with assign_labels={self.assign_labels!r}, "
+            f"which forms one cluster for each of n_components={self.n_components}.",
+            stacklevel=3,
+        )
+        return self.n_components
+
     def _warn_of_unused(self) -> None:
         affinity = self._affinity()
         unused = self._unused_by_affinity()
@@ -185,6 +198,7 @@ class SpectralClustering(ClusterMixin, Spectral):
             unused.add("kernel_params")
         unused |= _KERNEL_SETTINGS - set(self._kernel_settings())
         self._warn_unused(unused, f"affinity={affinity!r}")
+        self._warn_unused(self._unused_by_solver(), f"eigen_solver={self.eigen_solver!r}")
         if self.assign_labels != "kmeans":
             self._warn_unused({"n_init"}, f"assign_labels={self.assign_labels!r}")
         if self.n_clusters != "auto":

@@ -77,6 +77,7 @@ class SpectralEmbedding(Spectral):
         affinity = self._affinity()
         unused = self._unused_by_affinity() | (set() if affinity == "rbf" else {"gamma"})
         self._warn_unused(unused, f"affinity={affinity!r}")
+        self._warn_unused(self._unused_by_solver(), f"eigen_solver={self.eigen_solver!r}")
         if self.n_components >= X.shape[0]:
             raise ValueError(f"n_components={self.n_components} must be less than n_samples={X.shape[0]}")
         self._n_features_out = self.n_components

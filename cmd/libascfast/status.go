@@ -76,7 +76,7 @@ func describe(out *C.ascfast_error, err error) {
 		out.row, out.column = C.int64_t(fault.Row), C.int64_t(fault.Column)
 		text = place(fault) + fault.Err.Error()
 		if errors.Is(err, ascfast.ErrNotFinite) {
-			text += " (NaN and infinity are refused)"
+			text += " (NaN or infinity)"
 		}
 	}
 	message := unsafe.Slice((*byte)(unsafe.Pointer(&out.message)), len(out.message))

@@ -10,7 +10,10 @@ import (
 
 // Fit divides the rows into k clusters, or, for [AutoK], into as many as they seem to have.
 func Fit(ctx context.Context, data rows.Source, k int, opts Options) (*Result, error) {
-	results, err := FitMany(ctx, data, []int{k}, opts)
+	return only(FitMany(ctx, data, []int{k}, opts))
+}
+
+func only(results []*Result, err error) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -97,12 +100,4 @@ func (r *run) fitAnchors(data rows.Source, ks []int, stores []LabelStore, learn 
 		return nil, err
 	}
 	return results, r.labelAll(results, t, data, stores)
-}
-
-// storeOf returns the store of the i-th result, or nil if there are none.
-func storeOf(stores []LabelStore, i int) LabelStore {
-	if len(stores) == 0 {
-		return nil
-	}
-	return stores[i]
 }

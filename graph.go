@@ -46,13 +46,6 @@ func EmbedSimilarities(ctx context.Context, square rows.Source, dimensions int, 
 	return only(withGraphRun(ctx, opts, func(r *run) ([]*Result, error) { return r.embedGraph(similarities(square), dimensions) }))
 }
 
-func only(results []*Result, err error) (*Result, error) {
-	if err != nil {
-		return nil, err
-	}
-	return results[0], nil
-}
-
 // withGraphRun is what every call on a given graph begins and ends with.
 func withGraphRun(ctx context.Context, opts Options, do func(*run) ([]*Result, error)) (results []*Result, err error) {
 	defer parallel.Recover(&err)

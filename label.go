@@ -25,8 +25,9 @@ func (r *run) labelAll(results []*Result, t *training, data rows.Source, stores 
 		return nil
 	}
 	models, targets := make([]*Model, len(results)), make([]LabelStore, len(results))
+	copy(targets, stores)
 	for i, result := range results {
-		models[i], targets[i], result.Labels = result.Model, storeOf(stores, i), nil
+		models[i], result.Labels = result.Model, nil
 		if targets[i] == nil {
 			result.Labels = make([]int32, result.Rows)
 			targets[i] = labelSlice(result.Labels)

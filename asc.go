@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/ascfast/ascfast/anchor"
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/method/anchor"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/sparse"
 )

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/eigen"
-	"github.com/ascfast/ascfast/internal/affinity"
-	"github.com/ascfast/ascfast/internal/neighbors"
-	"github.com/ascfast/ascfast/internal/sample"
+	"github.com/ascfast/ascfast/internal/frame/sample"
+	"github.com/ascfast/ascfast/internal/kmeans"
+	"github.com/ascfast/ascfast/internal/method/affinity"
+	"github.com/ascfast/ascfast/internal/method/neighbors"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/kmeans"
 	"github.com/ascfast/ascfast/rows"
 )
 

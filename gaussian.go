@@ -6,12 +6,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/anchor"
 	"github.com/ascfast/ascfast/eigen"
-	"github.com/ascfast/ascfast/internal/affinity"
 	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/kmeans"
+	"github.com/ascfast/ascfast/internal/method/affinity"
+	"github.com/ascfast/ascfast/internal/method/anchor"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/kmeans"
 	"github.com/ascfast/ascfast/lae"
 	"github.com/ascfast/ascfast/sparse"
 )

@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/anchor"
-	"github.com/ascfast/ascfast/internal/affinity"
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/cut"
-	"github.com/ascfast/ascfast/internal/neighbors"
+	"github.com/ascfast/ascfast/internal/method/affinity"
+	"github.com/ascfast/ascfast/internal/method/anchor"
+	"github.com/ascfast/ascfast/internal/method/neighbors"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/sparse"
 )

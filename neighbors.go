@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/frame"
+	"github.com/ascfast/ascfast/internal/frame/sample"
 	"github.com/ascfast/ascfast/internal/graph"
-	"github.com/ascfast/ascfast/internal/neighbors"
-	"github.com/ascfast/ascfast/internal/sample"
-	"github.com/ascfast/ascfast/internal/sparserows"
+	"github.com/ascfast/ascfast/internal/method/neighbors"
+	"github.com/ascfast/ascfast/internal/method/sparserows"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/eigen"
-	"github.com/ascfast/ascfast/internal/affinity"
+	"github.com/ascfast/ascfast/internal/method/affinity"
 )
 
 // njw is the method of Ng, Jordan and Weiss (2002): the top eigenvectors of the normalised affinity of all rows.

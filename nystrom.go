@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/affinity"
-	"github.com/ascfast/ascfast/internal/nystrom"
-	"github.com/ascfast/ascfast/internal/sample"
+	"github.com/ascfast/ascfast/internal/frame/sample"
+	"github.com/ascfast/ascfast/internal/kmeans"
+	"github.com/ascfast/ascfast/internal/method/affinity"
+	"github.com/ascfast/ascfast/internal/method/nystrom"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/kmeans"
 )
 
 // MaxNystromLandmarks bounds the landmarks of Nystrom, whose time grows with their cube.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ascfast/ascfast/eigen"
-	"github.com/ascfast/ascfast/internal/affinity"
+	"github.com/ascfast/ascfast/internal/method/affinity"
 )
 
 // pic is power iteration clustering as section 2.2 of the paper describes it:

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/internal/lab/synth"
 	"github.com/ascfast/ascfast/rows"
 )
 

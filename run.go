@@ -10,9 +10,9 @@ import (
 
 	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/internal/cut"
-	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/kmeans"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/kmeans"
 	"github.com/ascfast/ascfast/parallel"
 )
 

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/ascfast/ascfast/internal/sample"
-	"github.com/ascfast/ascfast/internal/sparserows"
+	"github.com/ascfast/ascfast/internal/frame/sample"
+	"github.com/ascfast/ascfast/internal/method/sparserows"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 )

@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ascfast/ascfast/internal/frame/sample"
 	"github.com/ascfast/ascfast/internal/modelfile"
-	"github.com/ascfast/ascfast/internal/sample"
 	"github.com/ascfast/ascfast/rows"
 )
 

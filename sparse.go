@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/frame"
-	"github.com/ascfast/ascfast/internal/sparserows"
+	"github.com/ascfast/ascfast/internal/method/sparserows"
 	"github.com/ascfast/ascfast/rows"
 	"github.com/ascfast/ascfast/sparse"
 )

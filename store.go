@@ -4,9 +4,9 @@ import (
 	"io"
 
 	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/method/nystrom"
+	"github.com/ascfast/ascfast/internal/method/sparserows"
 	"github.com/ascfast/ascfast/internal/modelfile"
-	"github.com/ascfast/ascfast/internal/nystrom"
-	"github.com/ascfast/ascfast/internal/sparserows"
 )
 
 // The reasons that [Load] refuses a file, for errors.Is.

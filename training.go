@@ -3,9 +3,9 @@ package ascfast
 import (
 	"fmt"
 
-	"github.com/ascfast/ascfast/anchor"
 	"github.com/ascfast/ascfast/internal/frame"
-	"github.com/ascfast/ascfast/internal/sample"
+	"github.com/ascfast/ascfast/internal/frame/sample"
+	"github.com/ascfast/ascfast/internal/method/anchor"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/rows"
 )

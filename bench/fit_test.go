@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/internal/lab/synth"
 	"github.com/ascfast/ascfast/metrics"
 	"github.com/ascfast/ascfast/rows"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/eigen"
-	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/internal/lab/synth"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 )

@@ -3,12 +3,12 @@ package bench
 import (
 	"testing"
 
-	"github.com/ascfast/ascfast/anchor"
 	"github.com/ascfast/ascfast/eigen"
-	"github.com/ascfast/ascfast/internal/affinity"
-	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/internal/kmeans"
+	"github.com/ascfast/ascfast/internal/lab/synth"
+	"github.com/ascfast/ascfast/internal/method/affinity"
+	"github.com/ascfast/ascfast/internal/method/anchor"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/kmeans"
 	"github.com/ascfast/ascfast/lae"
 	"github.com/ascfast/ascfast/parallel"
 )

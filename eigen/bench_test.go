@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ascfast/ascfast/internal/linalg"
-	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/internal/lab/synth"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 	"github.com/ascfast/ascfast/internal/simd"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"
 )

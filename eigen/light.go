@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 )
 
 const (

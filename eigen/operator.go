@@ -3,8 +3,8 @@ package eigen
 import (
 	"math"
 
-	"github.com/ascfast/ascfast/internal/linalg"
-	"github.com/ascfast/ascfast/internal/pages"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
+	"github.com/ascfast/ascfast/internal/machine/pages"
 	"github.com/ascfast/ascfast/internal/simd"
 	"github.com/ascfast/ascfast/sparse"
 )

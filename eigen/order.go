@@ -1,7 +1,7 @@
 package eigen
 
 import (
-	"github.com/ascfast/ascfast/internal/pages"
+	"github.com/ascfast/ascfast/internal/machine/pages"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"
 )

@@ -1,7 +1,7 @@
 package eigen
 
 import (
-	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 	"github.com/ascfast/ascfast/internal/simd"
 	"github.com/ascfast/ascfast/parallel"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 )

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 )
 
 // startFrom turns the first columns of a block of noise towards the given

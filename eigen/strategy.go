@@ -4,7 +4,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 )
 
 // sparseCrossover is the order up to which a graph gets the dense solver, whose

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/ascfast/ascfast/internal/linalg"
-	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/internal/lab/synth"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"

@@ -1,5 +1,5 @@
 # The assembly kernels. `make generate` rewrites the amd64 ones.
-ARM64_PACKAGES = ./internal/simd ./kernel ./kmeans ./lae
+ARM64_PACKAGES = ./internal/simd ./kernel ./internal/kmeans ./lae
 
 .PHONY: check-generated test-arm64
 

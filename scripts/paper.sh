@@ -48,7 +48,7 @@ for part in ${*:-tables whole exact default figures}; do
 		compare figure3 "$swept" "$sweep --anchors 10%,20%,30%,40%,50%,60%,70%,80%,90%,100%" --plot "$out/paper-figure3.png"
 		# σ is chosen with the first value.
 		compare figure4 "$swept" "$sweep --anchors 10% --neighbors 3,1,2,4,5,6,7,8,9,10" --plot "$out/paper-figure4.png"
-		go run ./internal/compare/figure1 "$out/paper-figure1.png"
+		go run ./internal/lab/compare/figure1 "$out/paper-figure1.png"
 		;;
 	*) echo "there is no part $part" >&2 && exit 2 ;;
 	esac

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/scene"
-	"github.com/ascfast/ascfast/internal/strips"
+	"github.com/ascfast/ascfast/internal/lab/scene"
+	"github.com/ascfast/ascfast/internal/show/strips"
 	"github.com/ascfast/ascfast/parallel"
 )
 

@@ -8,7 +8,7 @@ import (
 	"image/draw"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/plot"
+	"github.com/ascfast/ascfast/internal/show/plot"
 	"github.com/ascfast/ascfast/parallel"
 )
 

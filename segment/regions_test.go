@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/scene"
+	"github.com/ascfast/ascfast/internal/lab/scene"
 	"github.com/ascfast/ascfast/metrics"
 )
 

@@ -5,7 +5,7 @@ import (
 	"image/color"
 	"testing"
 
-	"github.com/ascfast/ascfast/internal/scene"
+	"github.com/ascfast/ascfast/internal/lab/scene"
 )
 
 func mustText(t *testing.T, img image.Image, ink Polarity) *Result {

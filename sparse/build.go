@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/pages"
+	"github.com/ascfast/ascfast/internal/machine/pages"
 	"github.com/ascfast/ascfast/parallel"
 )
 

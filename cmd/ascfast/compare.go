@@ -13,7 +13,7 @@ import (
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
-	"github.com/ascfast/ascfast/internal/compare"
+	"github.com/ascfast/ascfast/internal/lab/compare"
 )
 
 func init() {

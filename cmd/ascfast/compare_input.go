@@ -10,7 +10,7 @@ import (
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
-	"github.com/ascfast/ascfast/internal/compare"
+	"github.com/ascfast/ascfast/internal/lab/compare"
 )
 
 // openAll reads every data set before any runs, so that a bad file costs no work.

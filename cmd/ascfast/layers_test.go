@@ -12,11 +12,11 @@ const module = "github.com/ascfast/ascfast"
 // layers lists packages from the bottom up. Each may depend only on those of
 // earlier lines. A package that is not listed is bound through those that are.
 var layers = [][]string{
-	{"/parallel", "/internal/simd", "/internal/openblas", "/internal/modelfile", "/internal/heap", "/internal/pages"},
-	{"/internal/linalg", "/sparse", "/kernel"},
-	{"/rows", "/eigen", "/kmeans", "/lae", "/internal/plot"},
-	{"/metrics", "/dataio", "/internal/sample", "/internal/synth"},
-	{"/anchor", "/dataio/parquet", "/internal/frame", "/internal/cut"},
+	{"/parallel", "/internal/simd", "/internal/machine/openblas", "/internal/modelfile", "/internal/machine/heap", "/internal/machine/pages"},
+	{"/internal/machine/linalg", "/sparse", "/kernel"},
+	{"/rows", "/eigen", "/internal/kmeans", "/lae", "/internal/show/plot"},
+	{"/metrics", "/dataio", "/internal/frame/sample", "/internal/lab/synth"},
+	{"/internal/method/anchor", "/dataio/parquet", "/internal/frame", "/internal/cut"},
 	{"/internal/assign", "/internal/graph"},
 	{""},
 	{"/cmd/ascfast", "/cmd/libascfast"},
@@ -41,6 +41,9 @@ func TestLayers(t *testing.T) {
 	deps := dependencies(t)
 	for level, layer := range layers {
 		for _, name := range layer {
+			if _, found := deps[module+name]; !found {
+				t.Errorf("there is no package %s", module+name)
+			}
 			for _, other := range slices.Concat(layers[level:]...) {
 				if slices.Contains(deps[module+name], module+other) {
 					t.Errorf("%s depends on %s, which is not below it", module+name, module+other)
@@ -49,13 +52,16 @@ func TestLayers(t *testing.T) {
 		}
 	}
 	for name, unwanted := range map[string][]string{
-		"":        {module + "/dataio", module + "/internal/plot", module + "/internal/heap", "/internal/pages", "net/http", "github.com/spf13/pflag"},
+		"":        {module + "/dataio", module + "/internal/show/plot", module + "/internal/machine/heap", "net/http", "github.com/spf13/pflag"},
 		"/dataio": {"github.com/parquet-go/parquet-go"},
 	} {
 		if len(deps[module+name]) == 0 {
 			t.Errorf("go list gave nothing for %s", module+name)
 		}
 		for _, other := range unwanted {
+			if !slices.Contains(deps[module+"/cmd/ascfast"], other) && other != "net/http" {
+				t.Errorf("%s is no package that the command links, so nothing is checked", other)
+			}
 			if slices.Contains(deps[module+name], other) {
 				t.Errorf("importers of %s would link %s", module+name, other)
 			}

@@ -6,8 +6,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/ascfast/ascfast/internal/heap"
-	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/machine/heap"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 )
 
 func main() {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/ascfast/ascfast/dataio"
-	"github.com/ascfast/ascfast/internal/plot"
+	"github.com/ascfast/ascfast/internal/show/plot"
 )
 
 // standardStream, given as a path, is standard input or standard output.

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/plot"
+	"github.com/ascfast/ascfast/internal/show/plot"
 	"github.com/ascfast/ascfast/rows"
 )
 

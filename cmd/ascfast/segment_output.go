@@ -13,7 +13,7 @@ import (
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
-	"github.com/ascfast/ascfast/internal/strips"
+	"github.com/ascfast/ascfast/internal/show/strips"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/segment"
 )

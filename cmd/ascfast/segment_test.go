@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/ascfast/ascfast/internal/scene"
+	"github.com/ascfast/ascfast/internal/lab/scene"
 )
 
 // TestSegmentScripts gives its scripts landscape.png, page.png and the segment package's samples.

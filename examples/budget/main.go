@@ -21,7 +21,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/ascfast/ascfast/examples/internal/blast"
-	"github.com/ascfast/ascfast/internal/plot"
+	"github.com/ascfast/ascfast/internal/show/plot"
 	"github.com/ascfast/ascfast/metrics"
 	"github.com/ascfast/ascfast/query"
 )

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/ascfast/ascfast/internal/scene"
+	"github.com/ascfast/ascfast/internal/lab/scene"
 )
 
 func TestScoresOnMadePictures(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"os"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/scene"
+	"github.com/ascfast/ascfast/internal/lab/scene"
 	"github.com/ascfast/ascfast/segment"
 )
 

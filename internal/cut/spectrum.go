@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/eigen"
+	"github.com/ascfast/ascfast/internal/kmeans"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/kmeans"
 	"github.com/ascfast/ascfast/sparse"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/eigen"
-	"github.com/ascfast/ascfast/internal/sample"
+	"github.com/ascfast/ascfast/internal/frame/sample"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/rows"
 )

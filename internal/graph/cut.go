@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/eigen"
+	"github.com/ascfast/ascfast/internal/kmeans"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/kmeans"
 )
 
 // AutoK, given as k, has the number of clusters read from the eigenvalues.

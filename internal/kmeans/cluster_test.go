@@ -7,10 +7,10 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/ascfast/ascfast/internal/kmeans"
+	"github.com/ascfast/ascfast/internal/lab/synth"
 	"github.com/ascfast/ascfast/internal/simd"
-	"github.com/ascfast/ascfast/internal/synth"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/kmeans"
 	"github.com/ascfast/ascfast/metrics"
 	"github.com/ascfast/ascfast/parallel"
 )

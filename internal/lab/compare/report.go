@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/ranktest"
+	"github.com/ascfast/ascfast/internal/lab/ranktest"
 )
 
 // Measure is something that a run is judged by.

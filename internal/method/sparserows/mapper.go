@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/assign"
-	"github.com/ascfast/ascfast/internal/neighbors"
+	"github.com/ascfast/ascfast/internal/method/neighbors"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/internal/cut"
-	"github.com/ascfast/ascfast/internal/linalg"
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 	"github.com/ascfast/ascfast/kernel"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/plot"
-	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/internal/lab/synth"
+	"github.com/ascfast/ascfast/internal/show/plot"
 	"github.com/ascfast/ascfast/metrics"
 )
 

@@ -9,8 +9,8 @@ import (
 	"os"
 
 	"github.com/ascfast/ascfast"
-	"github.com/ascfast/ascfast/internal/plot"
-	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/internal/lab/synth"
+	"github.com/ascfast/ascfast/internal/show/plot"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/sparse"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/ascfast/ascfast/anchor"
-	"github.com/ascfast/ascfast/internal/synth"
+	"github.com/ascfast/ascfast/internal/lab/synth"
+	"github.com/ascfast/ascfast/internal/method/anchor"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/netlib/blas/netlib"
 	"gonum.org/v1/netlib/lapack/lapacke"
 
-	"github.com/ascfast/ascfast/internal/openblas"
+	"github.com/ascfast/ascfast/internal/machine/openblas"
 )
 
 func linked() library { return openblasLibrary{} }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/sample"
+	"github.com/ascfast/ascfast/internal/frame/sample"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 )

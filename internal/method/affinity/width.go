@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/ascfast/ascfast/eigen"
+	"github.com/ascfast/ascfast/internal/kmeans"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/kmeans"
 )
 
 // Trial returns the embedding, for k clusters, that a method gives points at a width.

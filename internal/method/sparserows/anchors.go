@@ -3,7 +3,7 @@ package sparserows
 import (
 	"math/rand/v2"
 
-	"github.com/ascfast/ascfast/internal/neighbors"
+	"github.com/ascfast/ascfast/internal/method/neighbors"
 	"github.com/ascfast/ascfast/sparse"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/sample"
+	"github.com/ascfast/ascfast/internal/frame/sample"
+	"github.com/ascfast/ascfast/internal/kmeans"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/kmeans"
 	"github.com/ascfast/ascfast/parallel"
 )
 

@@ -3,7 +3,7 @@ package sparserows
 import (
 	"math"
 
-	"github.com/ascfast/ascfast/internal/neighbors"
+	"github.com/ascfast/ascfast/internal/method/neighbors"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 	"github.com/ascfast/ascfast/sparse"

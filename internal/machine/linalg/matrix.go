@@ -1,7 +1,7 @@
 package linalg
 
 import (
-	"github.com/ascfast/ascfast/internal/pages"
+	"github.com/ascfast/ascfast/internal/machine/pages"
 	"github.com/ascfast/ascfast/internal/simd"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/neighbors"
+	"github.com/ascfast/ascfast/internal/method/neighbors"
 	"github.com/ascfast/ascfast/kernel"
 )
 

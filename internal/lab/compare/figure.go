@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/plot"
+	"github.com/ascfast/ascfast/internal/show/plot"
 )
 
 // Figure draws the measures, with their standard deviations as error bars. A

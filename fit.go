@@ -57,6 +57,9 @@ func (r *run) checkRequest(data rows.Source, ks []int, stores []LabelStore) erro
 	if r.ColumnNames != nil && len(r.ColumnNames) != columns {
 		return shapeError("there are %d names for %d columns", len(r.ColumnNames), columns)
 	}
+	if r.ColumnKinds != nil && len(r.ColumnKinds) != columns {
+		return shapeError("there are %d kinds for %d columns", len(r.ColumnKinds), columns)
+	}
 	for _, k := range ks {
 		if err := checkK(k, n); err != nil {
 			return err

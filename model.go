@@ -20,12 +20,13 @@ type Model struct {
 	mapper assign.Mapper
 	table  *assign.Table
 	names  []string
+	kinds  []rows.Kind
 	// idle holds the workers of PredictRow.
 	idle sync.Pool
 }
 
 func (r *run) newModel(mapper assign.Mapper, table *assign.Table) *Model {
-	return &Model{mapper: mapper, table: table, names: slices.Clone(r.ColumnNames)}
+	return &Model{mapper: mapper, table: table, names: slices.Clone(r.ColumnNames), kinds: rows.CloneKinds(r.ColumnKinds)}
 }
 
 // K returns the number of clusters.
@@ -36,6 +37,9 @@ func (m *Model) Columns() int { return m.mapper.Columns() }
 
 // ColumnNames returns the names that the fit was given, or nil.
 func (m *Model) ColumnNames() []string { return slices.Clone(m.names) }
+
+// ColumnKinds returns the kinds that the fit was given, or nil. New rows must number their levels as these do.
+func (m *Model) ColumnKinds() []rows.Kind { return rows.CloneKinds(m.kinds) }
 
 // EmbeddingColumns returns the width of the embedding.
 func (m *Model) EmbeddingColumns() int { return m.table.Embedding.Dim }

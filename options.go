@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/ascfast/ascfast/rows"
 )
 
 // AutoK, given as k, asks for the number of clusters to be read from the eigenvalues.
@@ -41,6 +43,8 @@ type Options struct {
 	Seed     uint64
 	// ColumnNames, if given, are used in messages and kept in the model.
 	ColumnNames []string
+	// ColumnKinds, if given, says which columns are categories or dates. The model keeps it.
+	ColumnKinds []rows.Kind
 	// Graph applies to graphs, similarity matrices and NeighborGraph. Setting any
 	// of it but Tolerance for rows has the learned graph of the anchors cut as a given graph is.
 	Graph GraphOptions

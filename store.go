@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/frame"
 	"github.com/ascfast/ascfast/internal/method/nystrom"
 	"github.com/ascfast/ascfast/internal/method/sparserows"
 	"github.com/ascfast/ascfast/internal/modelfile"
@@ -21,6 +22,7 @@ func (m *Model) Save(w io.Writer) error {
 	file := new(modelfile.File)
 	modelfile.Put(file, "kind", []byte(m.mapper.Kind()))
 	modelfile.PutStrings(file, "names", m.names)
+	frame.EncodeKinds(file, m.kinds)
 	m.mapper.Encode(file)
 	m.table.Encode(file)
 	return file.Write(w)
@@ -41,10 +43,11 @@ func Load(r io.Reader) (*Model, error) {
 		return nil, err
 	}
 	names := modelfile.GetStrings(file, "names")
+	kinds := frame.DecodeKinds(file, mapper.Columns())
 	if !file.Require(names == nil || len(names) == mapper.Columns(), "names") {
 		return nil, file.Err()
 	}
-	return &Model{mapper: mapper, table: table, names: names}, nil
+	return &Model{mapper: mapper, table: table, names: names, kinds: kinds}, nil
 }
 
 func decodeMapper(file *modelfile.File) (assign.Mapper, error) {

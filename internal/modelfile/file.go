@@ -13,7 +13,7 @@ import (
 const (
 	magic = "ASCFAST\x00"
 	// Version is the newest format that this release reads, and the one it writes.
-	Version    = 1
+	Version    = 2
 	headerSize = len(magic) + 4 + 8
 )
 
@@ -97,6 +97,12 @@ func (f *File) add(name string, s section) {
 		f.sections = map[string]section{}
 	}
 	f.names, f.sections[name] = append(f.names, name), s
+}
+
+// Has reports whether the file holds the named array. Those that version 2 added may be absent.
+func (f *File) Has(name string) bool {
+	_, found := f.sections[name]
+	return found
 }
 
 // Require records, unless ok, that the named array does not fit the rest, and

@@ -55,7 +55,7 @@ func NewGrid(pool *parallel.Pool, level SIMD, index *Index, values []int32) (*Gr
 		}
 		// A centre further from the middle than the nearest by a diagonal is nearest nowhere in the box.
 		cells, squared := near.At(box)
-		reach := 1.001*sqrt(squared[0]) + 1.1*float32(diagonal)
+		reach := 1.001*Sqrt(squared[0]) + 1.1*float32(diagonal)
 		rival := 1
 		for rival < len(cells) && squared[rival] <= reach*reach && values[cells[rival]] == values[cells[0]] {
 			rival++

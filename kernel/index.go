@@ -160,13 +160,13 @@ func detoursOf(pool *parallel.Pool, level SIMD, targets, centres Points) (Points
 		panels.Distances(0, panels.Len(), centres, ids[:centres.Len()], func(first int, block []float32) {
 			own := [Lanes]float32(block)
 			for i, squared := range block {
-				block[i] = sqrt(squared)
+				block[i] = Sqrt(squared)
 				if squared < own[i%Lanes] {
 					own[i%Lanes] = squared
 				}
 			}
 			for lane := range min(Lanes, hi-lo-first) {
-				nearest := sqrt(own[lane])
+				nearest := Sqrt(own[lane])
 				for cell := range centres.Len() {
 					detours.Values[cell*m+lo+first+lane] = block[cell*Lanes+lane] - nearest
 				}
@@ -198,11 +198,9 @@ func probeCells(pool *parallel.Pool, level SIMD, targets, points Points, cells *
 		(&Searcher{SIMD: level}).scan(near, chosen, all[:Lanes], targets, all[:targets.Len()])
 		radius := float32(math.SmallestNonzeroFloat32)
 		for lane := range Lanes {
-			radius += sqrt(near.Distance[(lane+1)*count-1]) / Lanes
+			radius += Sqrt(near.Distance[(lane+1)*count-1]) / Lanes
 		}
 		probes[cell] = probe{near.Index, radius}
 	})
 	return probes, err
 }
-
-func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

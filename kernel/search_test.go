@@ -122,6 +122,19 @@ func TestAGridAgreesWithTheSearchWhereverItAnswers(t *testing.T) {
 	}
 }
 
+func TestParseSIMDTakesOnlyWhatRunsHere(t *testing.T) {
+	want := map[string]kernel.SIMD{"": kernel.BestSIMD(), "auto": kernel.BestSIMD()}
+	for _, level := range simd.Available() {
+		want[level.String()] = level
+	}
+	for _, name := range []string{"", "auto", "none", "neon", "avx2", "avx512", "sse"} {
+		got, err := kernel.ParseSIMD(name)
+		if level, runs := want[name]; got != level || runs != (err == nil) {
+			t.Errorf("%q gave %v and the error %v", name, got, err)
+		}
+	}
+}
+
 func ExampleNearest() {
 	points := kernel.Points{Dim: 1, Values: []float32{4}}
 	targets := kernel.Points{Dim: 1, Values: []float32{0, 5, 10}}

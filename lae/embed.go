@@ -21,10 +21,7 @@ func Embed(pool *parallel.Pool, level kernel.SIMD, points, anchors kernel.Points
 		return nil, err
 	}
 	n, s := points.Len(), near.Count
-	p := &sparse.CSR[float32]{
-		Rows: n, Columns: anchors.Len(),
-		Offsets: make([]int64, n+1), Indices: make([]int32, n*s), Values: make([]float32, n*s),
-	}
+	p := sparse.FixedWidth(anchors.Len(), s, make([]int32, n*s), make([]float32, n*s), nil)
 	solvers := make([]*Solver, pool.Threads())
 	err := pool.Try(parallel.BlockCount(n, embedBlock), func(worker, block int) error {
 		if solvers[worker] == nil {
@@ -39,14 +36,13 @@ func Embed(pool *parallel.Pool, level kernel.SIMD, points, anchors kernel.Points
 		for i := lo; i < hi; i++ {
 			index, distance := near.At(i)
 			solvers[worker].Weights(p.Values[i*s:][:s], points.At(i), index, distance)
-			p.Offsets[i+1] = int64(i+1) * int64(s)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return p, nil
+	return &p, nil
 }
 
 func checkShapes(points, anchors kernel.Points, near kernel.Neighbors) error {

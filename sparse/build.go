@@ -21,6 +21,18 @@ func accumulate(counts []int64) {
 	}
 }
 
+// FixedWidth returns the matrix with width entries in every row, over indices
+// and values themselves. It writes its offsets over the given ones, which may
+// be nil, if they have room. Width is positive.
+func FixedWidth[T Float](columns, width int, indices []int32, values []T, offsets []int64) CSR[T] {
+	rows := len(indices) / width
+	offsets = slices.Grow(offsets[:0], rows+1)[:rows+1]
+	for i := range offsets {
+		offsets[i] = int64(i) * int64(width)
+	}
+	return CSR[T]{rows, columns, offsets, indices[:rows*width], values[:rows*width]}
+}
+
 // FromTriplets returns the matrix that has values[e] at (row[e], column[e]).
 // Entries at one place are summed, in the order given.
 func FromTriplets[T Float](rows, columns int, row, column []int32, values []T) (*CSR[T], error) {

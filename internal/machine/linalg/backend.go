@@ -14,34 +14,35 @@ import (
 // where that is built in, and otherwise pure Go.
 type Backend struct {
 	pureGo bool
+	calls  *tally
 }
 
 // New returns the backend called "openblas" or "go", or for "" and "auto" the best one built in.
 func New(name string) (Backend, error) {
 	switch name {
 	case "", "auto":
-		return Backend{}, nil
+		return Backend{calls: new(tally)}, nil
 	case "go":
-		return Backend{pureGo: true}, nil
+		return Backend{pureGo: true, calls: new(tally)}, nil
 	case "openblas":
-		if linked() == nil {
+		if !linked {
 			return Backend{}, errors.New("this build has no OpenBLAS; use the backend go, or build with cgo and -tags openblas")
 		}
-		return Backend{}, nil
+		return Backend{calls: new(tally)}, nil
 	}
 	return Backend{}, fmt.Errorf("there is no backend %q; use auto, openblas or go", name)
 }
 
 // Available lists the backends that are built in.
 func Available() []Backend {
-	if linked() == nil {
+	if !linked {
 		return []Backend{{}}
 	}
 	return []Backend{{}, {pureGo: true}}
 }
 
 // Native reports whether the backend is OpenBLAS.
-func (b Backend) Native() bool { return !b.pureGo && linked() != nil }
+func (b Backend) Native() bool { return !b.pureGo && linked }
 
 // Name returns "openblas" or "go".
 func (b Backend) Name() string {
@@ -56,7 +57,7 @@ func (b Backend) Build() string { return b.library().build() }
 
 func (b Backend) library() library {
 	if b.Native() {
-		return linked()
+		return native(b.calls)
 	}
 	return gonumLibrary{}
 }

@@ -48,5 +48,6 @@ func (gonumLibrary) inverseCholesky(a Matrix[float64]) bool {
 
 // lowest does not use gonum's Dsyev, which is many times slower (BenchmarkLowest) and cannot be cancelled.
 func (gonumLibrary) lowest(e Engine, a Matrix[float64], count int) ([]float64, Matrix[float64], error) {
+	e.Backend.calls.add(callQL)
 	return lowestByQL(e, a, count)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -69,6 +70,27 @@ func TestNew(t *testing.T) {
 	}
 	if _, err := New("mkl"); err == nil {
 		t.Error("an unknown backend was accepted")
+	}
+}
+
+func TestABackendCountsItsOwnCalls(t *testing.T) {
+	for _, available := range Available() {
+		backend, _ := New(available.Name())
+		idle, _ := New(available.Name())
+		e := NewEngine(parallel.New(t.Context(), 1), backend, simd.None)
+		for range 2 {
+			if _, _, err := e.Lowest(randomSymmetric(5), 2); err != nil {
+				t.Fatal(err)
+			}
+		}
+		Gemm(e, random[float32](3, 3), blas.NoTrans, random[float32](3, 3), random[float32](3, 3))
+		want := map[string]int{"ql": 2}
+		if backend.Native() {
+			want = map[string]int{"dsyevr": 2, "sgemm": 1}
+		}
+		if !maps.Equal(backend.Calls(), want) || len(idle.Calls()) > 0 {
+			t.Errorf("%s counted %v, want %v; an idle one counted %v", backend.Name(), backend.Calls(), want, idle.Calls())
+		}
 	}
 }
 

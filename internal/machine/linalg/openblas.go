@@ -10,25 +10,30 @@ import (
 	"github.com/ascfast/ascfast/internal/machine/openblas"
 )
 
-func linked() library { return openblasLibrary{} }
+const linked = true
+
+func native(calls *tally) library { return openblasLibrary{calls} }
 
 // ClaimProcess stops OpenBLAS's own threads for good. It is for the start of a
 // program in which nothing else uses OpenBLAS.
 func ClaimProcess() { openblas.StopWorkers() }
 
-type openblasLibrary struct{}
+type openblasLibrary struct{ calls *tally }
 
 func (openblasLibrary) build() string { return openblas.Config() }
 
-func (openblasLibrary) gemm32(dst Matrix[float32], t blas.Transpose, a, b Matrix[float32]) {
+func (l openblasLibrary) gemm32(dst Matrix[float32], t blas.Transpose, a, b Matrix[float32]) {
+	l.calls.add(callSgemm)
 	openblas.Call(func() { gemmRoutine[float32](netlib.Implementation{}.Sgemm).add(dst, t, a, b) })
 }
 
-func (openblasLibrary) gemm64(dst Matrix[float64], t blas.Transpose, a, b Matrix[float64]) {
+func (l openblasLibrary) gemm64(dst Matrix[float64], t blas.Transpose, a, b Matrix[float64]) {
+	l.calls.add(callDgemm)
 	openblas.Call(func() { gemmRoutine[float64](netlib.Implementation{}.Dgemm).add(dst, t, a, b) })
 }
 
-func (openblasLibrary) inverseCholesky(a Matrix[float64]) (ok bool) {
+func (l openblasLibrary) inverseCholesky(a Matrix[float64]) (ok bool) {
+	l.calls.add(callDpotrf)
 	mustBeSquare(a)
 	openblas.Call(func() {
 		ok = lapacke.Dpotrf('U', a.Rows, a.Values, a.Stride) && lapacke.Dtrtri('U', 'N', a.Rows, a.Values, a.Stride)
@@ -43,11 +48,12 @@ func mustBeSquare(a Matrix[float64]) {
 	}
 }
 
-func (openblasLibrary) lowest(e Engine, a Matrix[float64], count int) ([]float64, Matrix[float64], error) {
+func (l openblasLibrary) lowest(e Engine, a Matrix[float64], count int) ([]float64, Matrix[float64], error) {
 	mustBeSquare(a)
 	// A range that ends among equal eigenvalues can come back short, with no
 	// error. A wider one cures that, and the full range needs no such cut.
 	for _, asked := range []int{count, min(2*count+8, a.Rows), a.Rows} {
+		l.calls.add(callDsyevr)
 		got, err := interruptible(e.Pool, a.Rows, func() pairs { return dsyevr(a, asked) })
 		if err != nil {
 			return nil, Matrix[float64]{}, err

@@ -2,7 +2,9 @@
 
 package linalg
 
-func linked() library { return nil }
+const linked = false
+
+func native(*tally) library { return nil }
 
 // ClaimProcess does nothing in a build without OpenBLAS.
 func ClaimProcess() {}

@@ -62,3 +62,16 @@ func votingTable(anchors *Result) *assign.Table {
 	}
 	return assign.NewTable(scores, anchors.Embedding)
 }
+
+// graphOptions returns how the run cuts a graph into each of ks clusters.
+func (r *run) graphOptions(ks []int) (graph.Options, error) {
+	o := r.Graph
+	r.shared.Settings.Cut, r.shared.Settings.Assign = o.Cut, o.Assign
+	return graph.Options{
+		Solver: r.solver(), Ratio: o.Cut == RatioCut,
+		Assign:     map[Assign]graph.Assign{PivotedQR: graph.PivotedQR, Discretize: graph.Discretize}[o.Assign],
+		Dimensions: o.Dimensions, Regularization: o.Regularization, KMeans: r.kmeansOptions(), MaxK: r.MaxK,
+		Solving:  func() { r.begin(StageEigen, 0) },
+		Labeling: func() { r.begin(StageKMeans, 0) },
+	}, r.checkDimensions(ks)
+}

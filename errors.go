@@ -1,8 +1,11 @@
 package ascfast
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/ascfast/ascfast/rows"
 )
@@ -30,8 +33,80 @@ type OptionError struct {
 	Problem string
 }
 
-func (e *OptionError) Error() string { return fmt.Sprintf("%s %s", e.Option, e.Problem) }
+func (e *OptionError) Error() string { return e.Spelled(GoSpelling) }
+
+// Spelled returns the message, with the option named as callers in a language write it.
+func (e *OptionError) Spelled(s Spelling) string { return s.spell(e.Option, "") + " " + e.Problem }
 
 func shapeError(format string, args ...any) error {
 	return &DataError{Row: -1, Column: -1, Err: fmt.Errorf("%w: %s", ErrShape, fmt.Sprintf(format, args...))}
+}
+
+// Spelling is the way that errors, warnings and notes write an option.
+type Spelling string
+
+// The spellings. The zero value means GoSpelling.
+const (
+	GoSpelling      Spelling = "go"      // Scale: "standard"
+	CommandSpelling Spelling = "command" // --scale standard
+	CSpelling       Spelling = "c"       // scale=standard
+	PythonSpelling  Spelling = "python"  // scale="standard"
+)
+
+// irregular holds the arguments that are not in the table, and the values that a language has its own word for.
+var irregular = map[Spelling]map[string]string{
+	CommandSpelling: {"k": "-k"},
+	CSpelling:       {"weight-column": "weights"},
+	GoSpelling: {
+		"k": "k", "count": "count", "weight-column": "weighting",
+		"k auto": "AutoK", "landmarks random": "RandomLandmarks: true", "regularization none": "Regularization: Unregularized",
+	},
+	PythonSpelling: {
+		"k": "n_clusters", "weight-column": "sample_weight",
+		"assign qr": `assign_labels="cluster_qr"`, "affinity neighbors": `affinity="nearest_neighbors"`,
+		"eigen iterative": `eigen_solver="arpack"`, "regularization none": "regularization=0",
+	},
+}
+
+// spell writes an option with its value, or alone if that is empty, as the caller would.
+// Both are given as the command's flag has them. More such pairs may follow.
+func (rt Runtime) spell(option, value string, more ...string) string {
+	s := cmp.Or(rt.Spelling, GoSpelling)
+	text, separator := s.spell(option, value), ", "
+	if s == CommandSpelling {
+		separator = " "
+	}
+	if len(more) > 0 {
+		text += separator + rt.spell(more[0], more[1], more[2:]...)
+	}
+	return text
+}
+
+func (s Spelling) spell(option, value string) string {
+	if own, found := irregular[s][option+" "+value]; found {
+		return own
+	}
+	row, _ := new(Options).row(option)
+	literal := value
+	if _, err := strconv.ParseFloat(value, 64); err != nil {
+		literal = strconv.Quote(value)
+	}
+	var name string
+	switch s {
+	case CommandSpelling:
+		name, literal = "--"+option, " "+value
+	case CSpelling:
+		name, literal = option, "="+value
+	case PythonSpelling:
+		name, literal = cmp.Or(row.pythonName, strings.ReplaceAll(option, "-", "_")), "="+literal
+	default:
+		for word := range strings.FieldsFuncSeq(option, func(r rune) bool { return r == '-' }) {
+			name += strings.ToUpper(word[:1]) + word[1:]
+		}
+		name, literal = cmp.Or(row.goName, name), ": "+literal
+	}
+	if name = cmp.Or(irregular[s][option], name); value == "" {
+		return name
+	}
+	return name + literal
 }

@@ -56,8 +56,8 @@ func (r *run) checkExactSize(n int) error {
 	if n > MaxExactRows {
 		gigabytes := 8e-9 * float64(n) * float64(n)
 		return &DataError{Row: -1, Column: -1, Err: fmt.Errorf(
-			"%w: %s would need %.1f GB of memory for the affinities of %d rows, and takes at most %d rows; use the method asc, lsc or nystrom",
-			ErrTooLarge, r.Method, gigabytes, n, MaxExactRows)}
+			"%w: %s would need %.1f GB of memory for the affinities of %d rows, and takes at most %d rows; use %s, lsc or nystrom",
+			ErrTooLarge, r.Method, gigabytes, n, MaxExactRows, r.spell("method", "asc"))}
 	}
 	if r.Eigen == Dsyevr && n > eigen.MaxDense {
 		return &OptionError{"eigen", fmt.Sprintf("can be dsyevr for at most %d rows, not %d", eigen.MaxDense, n)}

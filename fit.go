@@ -24,7 +24,7 @@ func only(results []*Result, err error) (*Result, error) {
 // eigensolve. Given one store for each k, it puts the labels there and keeps none.
 func FitMany(ctx context.Context, data rows.Source, ks []int, opts Options, stores ...LabelStore) (results []*Result, err error) {
 	defer parallel.Recover(&err)
-	r, err := newRun(ctx, opts)
+	r, err := newRun(ctx, opts, denseRows)
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +65,8 @@ func (r *run) checkRequest(data rows.Source, ks []int, stores []LabelStore) erro
 			return err
 		}
 		if r.Anchors > 0 && r.Anchors < k {
-			return &OptionError{"anchors", fmt.Sprintf("must be at least k, which is %d, not %d", k, r.Anchors)}
+			return &OptionError{"anchors", fmt.Sprintf("must be at least %s, which is %d, not %d", r.spell("k", ""), k, r.Anchors)}
 		}
-	}
-	if r.Graph.tuned() && (r.Method != ASC || r.Affinity == Gaussian) {
-		return &OptionError{"cut", "and the other options of a graph apply only to the method asc, and not to the gaussian affinity"}
 	}
 	r.shared.Rows, r.shared.Columns = n, columns
 	r.shared.Settings.Metric, r.shared.Settings.Scale = r.Metric, r.Scale

@@ -23,7 +23,7 @@ const MaxGaussianAnchors = 20_000
 func (r *run) learnGaussian(t *training, ks []int) ([]*Result, error) {
 	maxK := r.largestK(ks)
 	if m := r.anchorCount(t.points.Len(), maxK); m > MaxGaussianAnchors {
-		return nil, &OptionError{"anchors", fmt.Sprintf("must be at most %d for the gaussian affinity, not %d", MaxGaussianAnchors, m)}
+		return nil, &OptionError{"anchors", fmt.Sprintf("must be at most %d for %s, not %d", MaxGaussianAnchors, r.spell("affinity", "gaussian"), m)}
 	}
 
 	// 1. Anchors A by k-means++ sampling: cell by cell, and with a pruned search, where the rows outnumber the sample.

@@ -49,37 +49,15 @@ func EmbedSimilarities(ctx context.Context, square rows.Source, dimensions int, 
 // withGraphRun is what every call on a given graph begins and ends with.
 func withGraphRun(ctx context.Context, opts Options, do func(*run) ([]*Result, error)) (results []*Result, err error) {
 	defer parallel.Recover(&err)
-	r, err := newRun(ctx, opts)
+	r, err := newRun(ctx, opts, givenGraph)
 	if err != nil {
 		return nil, err
-	}
-	if option := r.rowOption(); option != "" {
-		return nil, &OptionError{option, "applies to rows of features, not to a graph"}
 	}
 	if results, err = do(r); err != nil {
 		return nil, err
 	}
 	r.finish(results)
 	return results, nil
-}
-
-// rowOption names an option that is set and means nothing for a graph, if there is one.
-func (o Options) rowOption() string {
-	switch {
-	case o.Method != ASC:
-		return "method"
-	case o.Affinity != Learned:
-		return "affinity"
-	case o.Metric != Euclidean:
-		return "metric"
-	case o.Scale != Unscaled:
-		return "scale"
-	case o.Anchors != 0:
-		return "anchors"
-	case o.Neighbors != 0:
-		return "neighbors"
-	}
-	return ""
 }
 
 func (r *run) fitGraph(input graphInput, ks []int) ([]*Result, error) {

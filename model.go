@@ -150,7 +150,7 @@ func (o *oneRow) Read(int, int, *rows.Scratch) (rows.Block, error) {
 
 // start begins a pass over data, and returns its number of rows.
 func (m *Model) start(ctx context.Context, data rows.Source, rt Runtime) (*run, int, error) {
-	r, err := newRun(ctx, Options{Runtime: rt})
+	r, err := newRun(ctx, Options{Runtime: rt}, denseRows)
 	if err != nil {
 		return nil, 0, err
 	}

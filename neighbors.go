@@ -62,7 +62,8 @@ func neighborMatrix(ctx context.Context, data rows.Source, opts Options, nodesOf
 	// Here the links are bounded in all, and not for each row.
 	wanted := opts.Neighbors
 	opts.Neighbors = min(wanted, MaxNeighbors)
-	r, err := newRun(ctx, opts)
+	opts.Affinity = NeighborGraph
+	r, err := newRun(ctx, opts, denseRows)
 	if err != nil {
 		return nil, err
 	}
@@ -134,9 +135,6 @@ func (r *run) linkNeighbors(all nodes, usual int) (*graph.Graph, error) {
 // rowWeights begins a neighbour graph. It returns the checked weight of every row,
 // about 1 on average, or nil if the rows have none.
 func (r *run) rowWeights(data rows.Source) ([]float32, error) {
-	if r.Anchors > 0 {
-		return nil, &OptionError{"anchors", "does not apply to the neighbour graph, which has every row"}
-	}
 	r.begin(StageRead, 0)
 	all, err := sample.Draw(r.pool, sparserows.WeightsOf(data), r.shared.Rows, r.Seed)
 	if err != nil || all.Weights == nil {

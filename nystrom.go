@@ -30,7 +30,7 @@ func (r *run) learnNystrom(t *training, ks []int) ([]*Result, error) {
 	if r.Anchors == 0 {
 		m = min(m, max(nystromLandmarks, 4*maxK), MaxNystromLandmarks)
 	} else if m > MaxNystromLandmarks {
-		return nil, &OptionError{"anchors", fmt.Sprintf("must be at most %d for the method nystrom, not %d", MaxNystromLandmarks, m)}
+		return nil, &OptionError{"anchors", fmt.Sprintf("must be at most %d for %s, not %d", MaxNystromLandmarks, r.spell("method", "nystrom"), m)}
 	}
 
 	// 1. Landmarks at random.

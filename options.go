@@ -2,7 +2,6 @@ package ascfast
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/ascfast/ascfast/rows"
@@ -45,8 +44,7 @@ type Options struct {
 	ColumnNames []string
 	// ColumnKinds, if given, says which columns are categories or dates. The model keeps it.
 	ColumnKinds []rows.Kind
-	// Graph applies to graphs, similarity matrices and NeighborGraph. Setting any
-	// of it but Tolerance for rows has the learned graph of the anchors cut as a given graph is.
+	// Graph tunes the cut of a given graph, of NeighborGraph, or of the Learned graph of the anchors.
 	Graph GraphOptions
 	Runtime
 }
@@ -103,55 +101,45 @@ const (
 	Iterative Eigen = "iterative"
 )
 
-// checked returns the options with their defaults filled in, or what is wrong with them.
-func (o Options) checked() (Options, error) {
-	for _, err := range []error{
-		oneOf("method", &o.Method, ASC, NJW, LSC, PIC, Nystrom),
-		oneOf("affinity", &o.Affinity, Learned, Gaussian, NeighborGraph),
-		oneOf("metric", &o.Metric, Euclidean, Cosine),
-		oneOf("scale", &o.Scale, Unscaled, Standard, MinMax, TFIDF),
-		oneOf("eigen", &o.Eigen, AutoEigen, Dsyevr, Iterative),
-		within("anchors", o.Anchors, MaxAnchors),
-		within("neighbors", o.Neighbors, MaxNeighbors),
-		within("max-k", o.MaxK, MaxClusters),
-		within("restarts", o.Restarts, 10_000),
-	} {
-		if err != nil {
-			return o, err
-		}
-	}
-	switch {
-	case !(o.Sigma >= 0) || math.IsInf(o.Sigma, 0):
-		return o, &OptionError{"sigma", fmt.Sprintf("must be a positive number, not %v", o.Sigma)}
-	case !(o.Graph.Tolerance >= 0 && o.Graph.Tolerance < 1):
-		return o, &OptionError{"tolerance", fmt.Sprintf("must be between 0 and 1, not %v", o.Graph.Tolerance)}
-	case o.Sigma > 0 && o.Method == ASC && o.Affinity != Gaussian:
-		return o, &OptionError{"sigma", "applies only to the gaussian affinity and to methods other than asc"}
-	case o.Affinity == NeighborGraph && o.Method != ASC:
-		return o, &OptionError{"affinity", fmt.Sprintf("cannot be neighbors with the method %s", o.Method)}
-	case o.RandomLandmarks && o.Method != LSC:
-		return o, &OptionError{"landmarks", "applies only to the method lsc"}
-	}
-	if o.MaxK == 0 {
-		o.MaxK = 50
-	}
-	return o, nil
+// GraphOptions tunes the cut of a graph. The zero value is right for most graphs.
+type GraphOptions struct {
+	Cut    Cut
+	Assign Assign
+	// Dimensions is the number of eigenvectors that labels are read from. Zero picks it from k.
+	Dimensions int
+	// Tolerance is the residual at which the iterative eigensolver stops. Zero picks it.
+	Tolerance float64
+	// Regularization is τ, added to every degree, as a share of the mean degree.
+	// Zero picks it from the graph, and Unregularized leaves it out.
+	Regularization float64
 }
 
-// oneOf checks a choice, and sets an empty one to the first that is allowed.
-func oneOf[T ~string](option string, value *T, allowed ...T) error {
-	if *value == "" {
-		*value = allowed[0]
-	}
-	if !slices.Contains(allowed, *value) {
-		return &OptionError{option, fmt.Sprintf("must be one of %v, not %q", allowed, *value)}
-	}
-	return nil
-}
+// Unregularized, given as GraphOptions.Regularization, asks for the textbook cut.
+const Unregularized = -1
 
-func within(option string, value, limit int) error {
-	if value < 0 || value > limit {
-		return &OptionError{option, fmt.Sprintf("must be from 1 to %d, not %d", limit, value)}
+// Cut is what the clusters of a graph are balanced by.
+type Cut string
+
+// The cuts. The zero value means NormalizedCut.
+const (
+	NormalizedCut Cut = "normalized" // by the sum of their degrees
+	RatioCut      Cut = "ratio"      // by the number of their nodes
+)
+
+// Assign is how labels are read from a graph's embedding.
+type Assign string
+
+// The ways to assign labels. The zero value means KMeans.
+const (
+	KMeans     Assign = "kmeans"
+	PivotedQR  Assign = "qr"         // after Damle, Minden and Ying; uses no random numbers
+	Discretize Assign = "discretize" // after Yu and Shi
+)
+
+// checkDimensions refuses a number of eigenvectors that labels cannot be read from for one of ks.
+func (o Options) checkDimensions(ks []int) error {
+	if g := o.Graph; g.Assign != KMeans && g.Dimensions != 0 && slices.ContainsFunc(ks, func(k int) bool { return k != g.Dimensions }) {
+		return &OptionError{"dimensions", fmt.Sprintf("must equal %s under %s, which takes one eigenvector for each cluster", o.spell("k", ""), o.spell("assign", string(g.Assign)))}
 	}
 	return nil
 }

@@ -30,13 +30,10 @@ type run struct {
 	started, stageBegan time.Time
 }
 
-func newRun(ctx context.Context, opts Options) (*run, error) {
-	opts, err := opts.checked()
+func newRun(ctx context.Context, opts Options, in input) (*run, error) {
+	opts, err := opts.checked(in)
 	if err != nil {
 		return nil, err
-	}
-	if opts.Threads < 0 {
-		return nil, &OptionError{"threads", fmt.Sprintf("must be positive, not %d", opts.Threads)}
 	}
 	backend, err := linalg.New(string(opts.Backend))
 	if err != nil {
@@ -57,7 +54,7 @@ func newRun(ctx context.Context, opts Options) (*run, error) {
 
 // Describe returns the path that a Runtime takes in this build, on this machine.
 func Describe(rt Runtime) (Info, error) {
-	r, err := newRun(context.Background(), Options{Runtime: rt})
+	r, err := newRun(context.Background(), Options{Runtime: rt}, denseRows)
 	if err != nil {
 		return Info{}, err
 	}

@@ -9,6 +9,8 @@ type Runtime struct {
 	Backend Backend
 	// NoSIMD runs the Go twins of the assembly kernels.
 	NoSIMD bool
+	// Spelling is for programs that pass messages on to callers in another language.
+	Spelling Spelling
 	// Progress, if set, is told how far each stage is. Calls never overlap.
 	Progress func(Progress)
 	// KMeansTrace, if set, is told the inertia of each k-means that forms

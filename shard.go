@@ -37,7 +37,7 @@ const maxShardValues = 1 << 26
 // on each shard. However the rows are cut into shards, the model is the same.
 // Every NewSample of a fit, and its Solve, take the same k and options.
 func NewSample(whole Totals, k int, opts Options) (*Sample, error) {
-	r, err := newRun(context.Background(), opts)
+	r, err := newRun(context.Background(), opts, onShards)
 	if err != nil {
 		return nil, err
 	}
@@ -50,12 +50,7 @@ func NewSample(whole Totals, k int, opts Options) (*Sample, error) {
 
 func (r *run) planSample(whole Totals, k int) (samplePlan, error) {
 	plan := samplePlan{whole: whole, seed: r.Seed, sparse: r.worksOnNonzeros(whole)}
-	switch {
-	case r.Method != ASC:
-		return plan, &OptionError{"method", "must be asc on shards"}
-	case r.Affinity == NeighborGraph:
-		return plan, &OptionError{"affinity", "cannot be neighbors on shards"}
-	case whole.Rows < 0 || whole.Columns < 1 || whole.Nonzeros < 0:
+	if whole.Rows < 0 || whole.Columns < 1 || whole.Nonzeros < 0 {
 		return plan, shapeError("a data set cannot have %d rows, %d columns and %d nonzeros", whole.Rows, whole.Columns, whole.Nonzeros)
 	}
 	if err := checkK(k, whole.Rows); err != nil {
@@ -64,7 +59,8 @@ func (r *run) planSample(whole Totals, k int) (samplePlan, error) {
 	most := r.largestK([]int{k})
 	if plan.sparse {
 		plan.size = min(r.sparseSampleSize(whole, most), whole.Rows)
-		return plan, r.checkSparseOptions([]int{k})
+		_, err := r.checked(sparseRows | onShards)
+		return plan, err
 	}
 	plan.size = min(r.sampleSize(whole.Rows, whole.Columns, most), max(maxShardValues/whole.Columns, 4*r.anchorCount(whole.Rows, most)))
 	return plan, nil
@@ -76,7 +72,7 @@ func (r *run) planSample(whole Totals, k int) (samplePlan, error) {
 // at most once, for the sum over all shards of [Model.Count].
 func Solve(ctx context.Context, merged *Sample, k int, opts Options, count func(*Model) ([]int, error)) (result *Result, err error) {
 	defer parallel.Recover(&err)
-	r, err := newRun(ctx, opts)
+	r, err := newRun(ctx, opts, onShards)
 	if err != nil {
 		return nil, err
 	}

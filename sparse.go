@@ -2,7 +2,6 @@ package ascfast
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/frame"
@@ -32,7 +31,7 @@ func (r *run) worksOnNonzeros(data Totals) bool {
 // and labels each row by the vote of its nearest anchors. No projection to a
 // few dimensions keeps the neighbourhoods of text as well.
 func (r *run) fitSparse(data rows.Source, ks []int, stores []LabelStore) ([]*Result, error) {
-	if err := r.checkSparseOptions(ks); err != nil {
+	if _, err := r.checked(sparseRows); err != nil {
 		return nil, err
 	}
 	r.begin(StageRead, 0)
@@ -66,20 +65,6 @@ func (r *run) learnSparse(drawn *sparserows.Sample, ks []int) ([]*Result, *train
 		}
 	}
 	return results, t, err
-}
-
-func (r *run) checkSparseOptions(ks []int) error {
-	if _, err := r.Graph.checked(ks); err != nil {
-		return err
-	}
-	const problem = "cannot be %s for sparse rows or tfidf; leave it out"
-	if r.Method != ASC {
-		return &OptionError{"method", fmt.Sprintf(problem, r.Method)}
-	}
-	if r.Affinity != Learned {
-		return &OptionError{"affinity", fmt.Sprintf(problem, r.Affinity)}
-	}
-	return nil
 }
 
 func (r *run) sparseSampleSize(data Totals, k int) int {
@@ -125,7 +110,7 @@ func (r *run) sparsePoints(drawn *sparserows.Sample) (*sparserows.Frame, *sparse
 		r.shared.Notes = append(r.shared.Notes, "columns were scaled but not shifted, which would fill in the zeros of sparse rows")
 	}
 	if opts == (sparserows.Options{}) && drawn.HoldsCounts() {
-		r.warnf("the values look like counts, whose euclidean distances mostly measure the length of a row; try --scale tfidf --metric cosine")
+		r.warnf("the values look like counts, whose euclidean distances mostly measure the length of a row; try %s", r.spell("scale", "tfidf", "metric", "cosine"))
 	}
 	f := sparserows.Learn(drawn, opts)
 	points, err := f.Points(r.pool, drawn)

@@ -132,6 +132,6 @@ func (r *run) warnOfDominantColumn(points kernel.Points) {
 		if r.ColumnNames != nil {
 			name = fmt.Sprintf("%q", r.ColumnNames[column])
 		}
-		r.warnf("column %s holds %.1f%% of the variance, so the others hardly count; if their units differ, try --scale standard", name, 100*share)
+		r.warnf("column %s holds %.1f%% of the variance, so the others hardly count; if their units differ, try %s", name, 100*share, r.spell("scale", "standard"))
 	}
 }

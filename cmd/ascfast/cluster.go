@@ -45,7 +45,7 @@ func defineCluster(f *flagSet) action {
 	c := &clusterCall{flags: f}
 	f.section("Clusters")
 	f.VarP(clusterCounts(&c.ks), "clusters", "k", "how many; several such as 3,5,8 or 2-10 share one fit and get a column each")
-	f.Var(count(&c.options.MaxK, 1, ascfast.MaxClusters), "max-k", "the largest answer of -k auto (default: 50)")
+	optionFlags(f, "Clusters", c.options.Set)
 	f.BoolVar(&c.graph, "graph", false, "INPUT holds pairwise similarities, as an edge list or a square matrix")
 	c.out.define(f)
 	f.StringVar(&c.reportPath, "report", "", "write sizes, eigenvalues, settings, times and scores as JSON to `FILE`")
@@ -53,9 +53,9 @@ func defineCluster(f *flagSet) action {
 	f.StringVar(&c.plotPath, "plot", "", "draw the clusters, eigenvalues and sizes in a .png or .svg `FILE`")
 	columnFlags(f, &c.read)
 	f.StringVar(&c.read.WeightColumn, "weight-column", "", "the `NAME` of the weights: how many rows each row counts as")
-	distanceFlags(f, &c.options)
-	methodFlags(f, &c.options)
-	graphFlags(f, &c.options.Graph)
+	for _, group := range []string{"Distances", "Method", "Cut"} {
+		optionFlags(f, group, c.options.Set)
+	}
 	layoutFlags(f, &c.read)
 	runtimeFlags(f, &c.options.Runtime)
 	profileFlag(f, &c.profile)
@@ -73,13 +73,17 @@ func (c *clusterCall) check() error {
 		return usagef("say how many clusters to find with -k N, or let ascfast choose with -k auto")
 	}
 	f, o := c.flags, c.options
-	exact := o.Affinity == ascfast.NeighborGraph || o.Method == ascfast.NJW || o.Method == ascfast.PIC
+	check := o.Check
+	if c.graph {
+		check = o.CheckGraph
+	}
 	return cmp.Or(
-		checkGraphFlags(f, o, c.graph),
-		checkMethodFlags(f, o),
+		check(),
+		f.refuse(c.graph, "does not apply to --graph, whose input holds similarities and no coordinates", "weight-column", "missing"),
+		f.refuse(cmp.Or(o.Graph.Assign, ascfast.KMeans) != ascfast.KMeans, "applies only to --assign kmeans", "restarts"),
 		f.refuse(c.ks[0] != ascfast.AutoK, "applies only to -k auto", "max-k"),
 		f.refuse(len(c.ks) > 1, "applies only to a single k", "model", "embedding", "confidence"),
-		f.refuse(c.graph || exact, "needs anchors, which --graph, --affinity neighbors, njw and pic do not have", "model", "confidence"),
+		f.refuse(c.graph || !o.Reads("anchors"), "needs anchors, which --graph, --affinity neighbors, njw and pic do not have", "model", "confidence"),
 	)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
 	"github.com/ascfast/ascfast/internal/lab/compare"
+	"github.com/ascfast/ascfast/internal/setting"
 )
 
 func init() {
@@ -56,11 +57,11 @@ func defineCompare(f *flagSet) action {
 	f.section("What to run")
 	f.Var(listOf(&p.Methods, among(compare.Methods()...)), "methods", "any `A,B` of asc, asc-gaussian (the paper's Algorithm 1), njw, lsc, lsc-random, pic and nystrom (default: all but lsc-random)")
 	f.Var(count(&p.Runs, 1, maxRuns), "runs", "the seeds to run (default: 5)")
-	f.Var(seed(&p.Options.Seed), "seed", "the first seed (default: 0)")
+	optionFlag(f, &p.Options, "seed", "the first seed (default: 0)")
 	f.VarP(clusterCounts(&c.ks), "clusters", "k", "how many clusters (default: as many as there are classes)")
-	f.Var(choice(&p.Options.Metric, ascfast.Euclidean, ascfast.Cosine), "metric", "the distance between rows (default: euclidean)")
+	optionFlag(f, &p.Options, "metric", "the distance between rows (default: euclidean)")
 	f.section("Settings (several values are a sweep; a method skips those that it does not have)")
-	f.Var(listOf(&p.Scales, among(ascfast.Unscaled, ascfast.Standard, ascfast.MinMax, ascfast.TFIDF)), "scale", "any `A,B` of none, standard, minmax and tfidf (default: none)")
+	f.Var(optionList(&p.Scales, "scale", func(o ascfast.Options) ascfast.Scale { return o.Scale }), "scale", "any `A,B` of none, standard, minmax and tfidf (default: none)")
 	f.Var(sigmas(&p.Sigmas), "sigma", "the Gaussian's widths `X,Y`, of which one may be auto; paper is the paper's grid from 0.5 to 10 (default: auto, or paper with --tune)")
 	f.Var(listOf(&p.Anchors, amount), "anchors", "the numbers `M,N` of anchors or landmarks, or shares of the rows such as 10% (default: from the data)")
 	f.Var(listOf(&p.Neighbors, func(s *int) parser { return count(s, 1, ascfast.MaxNeighbors) }), "neighbors", "the numbers `S,T` of anchors that describe a row (default: 3)")
@@ -74,7 +75,7 @@ func defineCompare(f *flagSet) action {
 	f.BoolVar(&c.json, "json", false, "write JSON, with the figures of every run")
 	f.StringVar(&c.plotPath, "plot", "", "draw the results in a .png or .svg `FILE`")
 	f.Var(listOf(&c.measures, among(compare.Measures()...)), "measures", "what --plot draws: any `A,B` of purity, davies_bouldin, nmi, ari, accuracy and seconds (default: purity,seconds)")
-	f.Var(switched(&c.cpuClock, "wall", "cpu"), "clock", "cpu adds up the threads' time, which other programs disturb less (default: wall)")
+	f.Var(parserOf(setting.Switch(&c.cpuClock, "wall", "cpu")), "clock", "cpu adds up the threads' time, which other programs disturb less (default: wall)")
 	columnFlags(f, &c.read)
 	layoutFlags(f, &c.read)
 	runtimeFlags(f, &p.Options.Runtime)

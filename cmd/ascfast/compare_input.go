@@ -109,7 +109,9 @@ func listOf[T comparable](target *[]T, one func(*T) parser) parser {
 	return parser{"LIST", func(text string) error {
 		for part := range strings.SplitSeq(text, ",") {
 			var value T
-			if err := one(&value).Set(strings.TrimSpace(part)); err != nil {
+			if err := one(&value).Set(strings.TrimSpace(part)); is[*ascfast.OptionError](err) {
+				return err
+			} else if err != nil {
 				return mustBe(fmt.Sprintf("%v, or several with commas between them", err))
 			}
 			if !slices.Contains(*target, value) {
@@ -129,7 +131,7 @@ func among[T ~string](allowed ...T) func(*T) parser {
 
 // sigmas takes a list of widths, or paper for the paper's.
 func sigmas(target *[]float64) parser {
-	list := listOf(target, positive)
+	list := optionList(target, "sigma", func(o ascfast.Options) float64 { return o.Sigma })
 	return parser{list.placeholder, func(text string) error {
 		if text == "paper" {
 			*target = compare.PaperSigmas()

@@ -46,7 +46,7 @@ func is[E error](err error) bool {
 // explain returns the sentence that the user sees for an error.
 func explain(err error) string {
 	if option, ok := errors.AsType[*ascfast.OptionError](err); ok {
-		return dashed(option.Option) + " " + option.Problem
+		return option.Spelled(ascfast.CommandSpelling)
 	}
 	if fault, ok := errors.AsType[*parallel.PanicError](err); ok {
 		return fmt.Sprintf("internal error (%v); please report it with the command and the output of `ascfast info`", fault.Value)

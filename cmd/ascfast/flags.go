@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/ascfast/ascfast"
 )
 
 // flagSet is a command's flags, under the headings that its help shows. As in
@@ -16,21 +18,25 @@ type flagSet struct {
 	*pflag.FlagSet
 	// headings holds each title by the number of flags that come before it.
 	headings map[int]string
+	heading  string
 }
 
 func newFlagSet(name string) *flagSet {
-	f := &flagSet{pflag.NewFlagSet(name, pflag.ContinueOnError), map[int]string{}}
+	f := &flagSet{FlagSet: pflag.NewFlagSet(name, pflag.ContinueOnError), headings: map[int]string{}}
 	f.SortFlags = false
 	f.SetOutput(io.Discard)
 	f.Usage = func() {}
 	return f
 }
 
-// section puts the flags that are declared next under a heading.
+// section puts the flags that are declared next under a heading, which may be the one in force.
 func (f *flagSet) section(title string) {
+	if title == f.heading {
+		return
+	}
 	count := 0
 	f.VisitAll(func(*pflag.Flag) { count++ })
-	f.headings[count] = title
+	f.headings[count], f.heading = title, title
 }
 
 // typed returns a flag's name as messages show it.
@@ -101,6 +107,9 @@ func (f *flagSet) explain(err error) error {
 			name = "-" + letters
 		}
 		return usagef("%s has no flag %s; %s", f.Name(), name, suggest(name, known, help))
+	}
+	if option, ok := errors.AsType[*ascfast.OptionError](err); ok {
+		return option
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		if wanted, ok := errors.AsType[mustBe](err); ok {

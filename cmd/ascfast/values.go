@@ -2,12 +2,12 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ascfast/ascfast"
+	"github.com/ascfast/ascfast/internal/setting"
 )
 
 // mustBe is the error of a flag's value. It says what the value should have been.
@@ -26,54 +26,23 @@ func (p parser) Set(text string) error { return p.set(text) }
 func (p parser) Type() string          { return p.placeholder }
 func (p parser) String() string        { return "" }
 
+// parserOf also checks the value's range.
+func parserOf(v setting.Value) parser {
+	return parser{v.Placeholder, func(text string) error {
+		if !v.Parse(text) || !v.Check() {
+			return mustBe(v.Wanted)
+		}
+		return nil
+	}}
+}
+
 // choice takes one of a few words. The target keeps its value if the flag is not given.
 func choice[T ~string](target *T, allowed ...T) parser {
-	words := make([]string, len(allowed))
-	for i, word := range allowed {
-		words[i] = string(word)
-	}
-	return parser{strings.Join(words, "|"), func(text string) error {
-		i := slices.Index(words, strings.ToLower(text))
-		if i < 0 {
-			return mustBe(strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1])
-		}
-		*target = allowed[i]
-		return nil
-	}}
+	return parserOf(setting.Choice(target, allowed...))
 }
 
-// count takes a whole number within bounds, also written as 1e6 or 1_000_000.
-func count(target *int, least, most int) parser {
-	return parser{"N", func(text string) error {
-		v, err := strconv.ParseFloat(text, 64)
-		if err != nil || v != math.Trunc(v) || v < float64(least) || v > float64(most) {
-			return mustBe(fmt.Sprintf("a whole number from %d to %s", least, thousands(most)))
-		}
-		*target = int(v)
-		return nil
-	}}
-}
-
-// positive takes a number above zero, or auto, which it stores as zero.
-func positive(target *float64) parser {
-	return parser{"X|auto", func(text string) error {
-		v, err := strconv.ParseFloat(text, 64)
-		if text != "auto" && (err != nil || !(v > 0) || math.IsInf(v, 0)) {
-			return mustBe("a positive number or auto")
-		}
-		*target = v
-		return nil
-	}}
-}
-
-func seed(target *uint64) parser {
-	return parser{"N", func(text string) (err error) {
-		if *target, err = strconv.ParseUint(text, 10, 64); err != nil {
-			return mustBe("a whole number from 0 to 2^64 - 1")
-		}
-		return nil
-	}}
-}
+func count(target *int, least, most int) parser { return parserOf(setting.Count(target, least, most)) }
+func seed(target *uint64) parser                { return parserOf(setting.Seed(target)) }
 
 // maxKs bounds the values of k in one run, each of which is a column of labels.
 const maxKs = 1000

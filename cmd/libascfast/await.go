@@ -33,7 +33,7 @@ func await(out *C.ascfast_error, handle *C.ascfast_options, body func(context.Co
 		for {
 			select {
 			case err := <-done:
-				return err
+				return spelled(err, opts)
 			case <-ticker.C:
 				if C.bridge_deliver_signals(); cancelled(handle) {
 					cancel()

@@ -6,16 +6,28 @@ import "C"
 import (
 	"context"
 	"encoding/json"
-	"strconv"
+	"errors"
 	"unsafe"
 
 	"github.com/ascfast/ascfast"
 )
 
+func defaultOptions() *ascfast.Options {
+	return &ascfast.Options{Runtime: ascfast.Runtime{Spelling: ascfast.CSpelling}}
+}
+
+// spelled words an error in an option for the language of the caller.
+func spelled(err error, opts ascfast.Options) error {
+	if option, ok := errors.AsType[*ascfast.OptionError](err); ok {
+		return badCall("%s", option.Spelled(opts.Spelling))
+	}
+	return err
+}
+
 // optionsOf returns the options of a call that is about to start.
 func optionsOf(handle *C.ascfast_options) (ascfast.Options, error) {
 	if handle == nil {
-		return ascfast.Options{}, nil
+		return *defaultOptions(), nil
 	}
 	opts, err := valueOf[*ascfast.Options]("options", handle)
 	if err != nil {
@@ -29,7 +41,7 @@ func optionsOf(handle *C.ascfast_options) (ascfast.Options, error) {
 
 //export goOptionsNew
 func goOptionsNew(handle **C.ascfast_options, out *C.ascfast_error) C.ascfast_status {
-	return report(out, func() error { return putHandle("options", handle, new(ascfast.Options)) })
+	return report(out, func() error { return putHandle("options", handle, defaultOptions()) })
 }
 
 //export goOptionsSet
@@ -38,63 +50,8 @@ func goOptionsSet(handle *C.ascfast_options, name, value *C.char, out *C.ascfast
 		if name == nil || value == nil {
 			return isNull("name or value")
 		}
-		return setOption(opts, C.GoString(name), C.GoString(value))
+		return spelled(opts.Set(C.GoString(name), C.GoString(value)), *opts)
 	})
-}
-
-func setOption(o *ascfast.Options, name, value string) error {
-	fields := map[string]*string{
-		"method": (*string)(&o.Method), "affinity": (*string)(&o.Affinity), "metric": (*string)(&o.Metric),
-		"scale": (*string)(&o.Scale), "eigen": (*string)(&o.Eigen), "backend": (*string)(&o.Backend),
-		"cut": (*string)(&o.Graph.Cut), "assign": (*string)(&o.Graph.Assign),
-	}
-	counts := map[string]*int{
-		"anchors": &o.Anchors, "neighbors": &o.Neighbors, "max-k": &o.MaxK, "restarts": &o.Restarts,
-		"dimensions": &o.Graph.Dimensions, "threads": &o.Threads,
-	}
-	reals := map[string]*float64{"sigma": &o.Sigma, "tolerance": &o.Graph.Tolerance, "regularization": &o.Graph.Regularization}
-	var err error
-	switch {
-	case fields[name] != nil:
-		*fields[name] = value
-	case counts[name] != nil:
-		err = setNumber(counts[name], value, strconv.Atoi)
-	case name == "regularization" && (value == "none" || value == "0"):
-		o.Graph.Regularization = ascfast.Unregularized
-	case reals[name] != nil:
-		err = setNumber(reals[name], value, func(s string) (float64, error) { return strconv.ParseFloat(s, 64) })
-	case name == "seed":
-		err = setNumber(&o.Seed, value, func(s string) (uint64, error) { return strconv.ParseUint(s, 10, 64) })
-	case name == "simd":
-		return setSwitch(&o.NoSIMD, name, value, "auto", "none")
-	case name == "landmarks":
-		return setSwitch(&o.RandomLandmarks, name, value, "kmeans", "random")
-	default:
-		return badCall("there is no option %q", name)
-	}
-	if err != nil {
-		return badCall("%s must be auto or a number in its range, not %q", name, value)
-	}
-	return nil
-}
-
-func setNumber[T any](field *T, value string, parse func(string) (T, error)) (err error) {
-	var number T
-	if value != "auto" {
-		if number, err = parse(value); err != nil {
-			return err
-		}
-	}
-	*field = number
-	return nil
-}
-
-func setSwitch(field *bool, name, value, off, on string) error {
-	if value != off && value != on {
-		return badCall("%s must be %s or %s, not %q", name, off, on, value)
-	}
-	*field = value == on
-	return nil
 }
 
 //export goOptionsSetNames

@@ -51,15 +51,7 @@ const (
 
 // Reads reports whether a setting applies to the method.
 func (m Method) Reads(s Setting) bool {
-	switch s {
-	case Sigma:
-		return m != "asc"
-	case Anchors:
-		return m != "njw" && m != "pic"
-	case Neighbors:
-		return m.Reads(Anchors) && m != "nystrom"
-	}
-	return true
+	return variant{method: m}.options(ascfast.Options{}, 0, 0).Reads(string(s))
 }
 
 // Amount is a number of anchors: a Count, a Percent of the rows, or with neither the method's default.

@@ -84,6 +84,9 @@ func (r *runner) run(data Data, method Method) ([]Cell, error) {
 		cells[i] = Cell{Data: data.Name, Method: v.name(r.swept()), UsedLabels: tuned, variant: v}
 		if err := r.measure(&cells[i], data); refused(err) {
 			cells[i].refusal, cells[i].Refusal = err, err.Error()
+			if option, ok := errors.AsType[*ascfast.OptionError](err); ok {
+				cells[i].Refusal = option.Spelled(r.Options.Spelling)
+			}
 		} else if err != nil {
 			return nil, err
 		}

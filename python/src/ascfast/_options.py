@@ -30,7 +30,7 @@ class _OptionsHandle(Handle):
     def __init__(self, options: Options) -> None:
         super().__init__("options")
         call("options_new", self.out)
-        for name, value in options.values.items():
+        for name, value in {"spelling": "python", **options.values}.items():
             if value is not None:
                 call("options_set", self, name.encode(), str(value).encode())
         if options.names is not None:

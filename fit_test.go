@@ -123,7 +123,7 @@ func TestScalingUndoesUnequalUnits(t *testing.T) {
 		}
 	}
 	warnings := strings.Join(mustFit(t, data.source(), 2, ascfast.Options{ColumnNames: []string{"age", "income"}}).Warnings, " ")
-	if !strings.Contains(warnings, `"income"`) || !strings.Contains(warnings, "--scale") {
+	if !strings.Contains(warnings, `"income"`) || !strings.Contains(warnings, `Scale: "standard"`) {
 		t.Errorf("the warnings are %q", warnings)
 	}
 }

@@ -40,6 +40,12 @@ func (t table) mapped(change func(column int, x float64) float64) table {
 	return t
 }
 
+// blurred returns the table with normal noise added to every value.
+func (t table) blurred(deviation float64, seed uint64) table {
+	random := rand.New(rand.NewPCG(seed, 2))
+	return t.mapped(func(_ int, x float64) float64 { return x + deviation*random.NormFloat64() })
+}
+
 // withGroup returns the table with n rows inserted at a row, scattered round (centre, centre, …).
 func (t table) withGroup(at, n int, centre, spread float64, class int32) table {
 	random := rand.New(rand.NewPCG(uint64(n), 1))

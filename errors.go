@@ -3,7 +3,6 @@ package ascfast
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -22,7 +21,7 @@ var (
 	ErrEmpty      = errors.New("there are no rows")
 	ErrTooFewRows = errors.New("more clusters than rows")
 	ErrShape      = rows.ErrShape
-	ErrTooLarge   = errors.New("too large")
+	ErrTooLarge   = rows.ErrTooLarge
 )
 
 // OptionError is an option that is out of range or does not fit the others.
@@ -37,10 +36,6 @@ func (e *OptionError) Error() string { return e.Spelled(GoSpelling) }
 
 // Spelled returns the message, with the option named as callers in a language write it.
 func (e *OptionError) Spelled(s Spelling) string { return s.spell(e.Option, "") + " " + e.Problem }
-
-func shapeError(format string, args ...any) error {
-	return &DataError{Row: -1, Column: -1, Err: fmt.Errorf("%w: %s", ErrShape, fmt.Sprintf(format, args...))}
-}
 
 // Spelling is the way that errors, warnings and notes write an option.
 type Spelling string

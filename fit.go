@@ -3,7 +3,12 @@ package ascfast
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/method"
+	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 )
@@ -23,81 +28,134 @@ func only(results []*Result, err error) (*Result, error) {
 // FitMany is [Fit] for several values of k, which share the anchors and the
 // eigensolve. Given one store for each k, it puts the labels there and keeps none.
 func FitMany(ctx context.Context, data rows.Source, ks []int, opts Options, stores ...LabelStore) (results []*Result, err error) {
+	defer asOptionError(&err)
 	defer parallel.Recover(&err)
+	r, err := startFit(ctx, data, ks, opts)
+	if err != nil {
+		return nil, err
+	}
+	if len(stores) > 0 && len(stores) != len(ks) {
+		return nil, &OptionError{"k", fmt.Sprintf("has %d values, for %d label stores", len(ks), len(stores))}
+	}
+
+	// 1. A sample of the rows, as points in their frame.
+	training, err := method.Draw(r.methodConfig(ks...), data)
+	if err != nil {
+		return nil, err
+	}
+
+	// 2. The anchors A, and the affinity W between them.
+	problem, err := training.Problem()
+	if err != nil {
+		return nil, err
+	}
+
+	// 3. The eigenvectors U of W, and the clusters of the anchors.
+	clusterings, err := cut.Cut(problem.Problem, ks, r.cutOptions())
+	if err != nil {
+		return nil, err
+	}
+
+	// 4. The local anchor embedding P carries them to every row.
+	if results, err = r.resultsOf(method.TotalsOf(data), training, problem, clusterings); err != nil {
+		return nil, err
+	}
+	if err := r.labelAll(results, data, stores); err != nil {
+		return nil, err
+	}
+	return r.stamp(results), nil
+}
+
+// startFit checks what a fit of rows is asked for.
+func startFit(ctx context.Context, data rows.Source, ks []int, opts Options) (*run, error) {
 	r, err := newRun(ctx, opts, denseRows)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.checkRequest(data, ks, stores); err != nil {
+	if err := rows.Check(data); err != nil {
 		return nil, err
 	}
-	if results, err = r.fitRows(data, ks, stores); err != nil {
-		return nil, err
+	return r, r.checkRequest(method.TotalsOf(data), ks, denseRows)
+}
+
+func (r *run) checkRequest(data method.Totals, ks []int, in input) error {
+	if r.ColumnNames != nil && len(r.ColumnNames) != data.Columns {
+		return rows.ShapeError("there are %d names for %d columns", len(r.ColumnNames), data.Columns)
 	}
-	for i, store := range stores {
-		if labels := results[i].Labels; labels != nil {
-			if err := store.Put(0, labels); err != nil {
+	if r.ColumnKinds != nil && len(r.ColumnKinds) != data.Columns {
+		return rows.ShapeError("there are %d kinds for %d columns", len(r.ColumnKinds), data.Columns)
+	}
+	if err := r.checkKs(ks, data.Rows); err != nil {
+		return err
+	}
+	if k := slices.Max(ks); r.Anchors > 0 && r.Anchors < k {
+		return &OptionError{"anchors", fmt.Sprintf("must be at least %s, which is %d, not %d", r.spell("k", ""), k, r.Anchors)}
+	}
+	if r.methodConfig(ks...).Sparse(data) {
+		in |= sparseRows
+	}
+	_, err := r.checked(in)
+	return err
+}
+
+// resultsOf returns a result for each clustering. It has a model, or else the labels and embedding of every row.
+func (r *run) resultsOf(data method.Totals, t *method.Training, p *method.Problem, clusterings []*cut.Clustering) ([]*Result, error) {
+	results := make([]*Result, len(clusterings))
+	for i, found := range clusterings {
+		result := r.newResult(data.Rows, data.Columns, found)
+		if p.HasModel() {
+			model, err := p.Model(found)
+			if err != nil {
 				return nil, err
 			}
-			results[i].Labels = nil
+			result.Model, result.Labels, result.K = r.newModel(model.Mapper, model.Table), model.Labels, model.Table.K()
+		} else {
+			result.Labels, result.Embedding, result.K = p.Rows(found)
 		}
+		r.describeRows(result, t.Facts, found)
+		results[i] = result
 	}
-	r.finish(results)
 	return results, nil
 }
 
-func (r *run) checkRequest(data rows.Source, ks []int, stores []LabelStore) error {
-	if len(ks) == 0 || len(stores) > 0 && len(stores) != len(ks) {
-		return &OptionError{"k", fmt.Sprintf("has %d values, for %d label stores", len(ks), len(stores))}
+// labelAll labels and counts the rows, for each result in its store or else in itself. Models that share a mapper share a pass.
+func (r *run) labelAll(results []*Result, data rows.Source, stores []LabelStore) error {
+	var mappers []assign.Mapper
+	jobs, counts := map[assign.Mapper][]assign.Job{}, make([]*assign.Counts, len(results))
+	for i, result := range results {
+		counts[i] = assign.NewCounts(r.env.Pool, result.K)
+		known, into := result.Labels, []assign.Accumulator{counts[i]}
+		if len(stores) > 0 {
+			result.Labels, into = nil, append(into, storeFiller{stores[i]})
+		} else if known == nil {
+			result.Labels = make([]int32, result.Rows)
+			into = append(into, assign.Labels(result.Labels))
+		}
+		if known != nil {
+			if err := assign.Give(known, into...); err != nil {
+				return err
+			}
+			continue
+		}
+		mapper := result.Model.mapper
+		if jobs[mapper] == nil {
+			mappers = append(mappers, mapper)
+		}
+		jobs[mapper] = append(jobs[mapper], assign.Job{Table: result.Model.table, Into: into})
 	}
-	if err := rows.Check(data); err != nil {
-		return err
-	}
-	n, columns := data.Dims()
-	if r.ColumnNames != nil && len(r.ColumnNames) != columns {
-		return shapeError("there are %d names for %d columns", len(r.ColumnNames), columns)
-	}
-	if r.ColumnKinds != nil && len(r.ColumnKinds) != columns {
-		return shapeError("there are %d kinds for %d columns", len(r.ColumnKinds), columns)
-	}
-	for _, k := range ks {
-		if err := checkK(k, n); err != nil {
+	for _, mapper := range mappers {
+		r.env.Begin(work.LAE, results[0].Rows)
+		if err := assign.Pass(r.env, mapper, data, jobs[mapper]...); err != nil {
 			return err
 		}
-		if r.Anchors > 0 && r.Anchors < k {
-			return &OptionError{"anchors", fmt.Sprintf("must be at least %s, which is %d, not %d", r.spell("k", ""), k, r.Anchors)}
-		}
 	}
-	r.shared.Rows, r.shared.Columns = n, columns
-	r.shared.Settings.Metric, r.shared.Settings.Scale = r.Metric, r.Scale
+	for i, result := range results {
+		result.Sizes, _ = counts[i].Sizes()
+	}
 	return nil
 }
 
-// fitRows picks the method. A method leaves its labels in the stores or in the results.
-func (r *run) fitRows(data rows.Source, ks []int, stores []LabelStore) ([]*Result, error) {
-	switch {
-	case r.Affinity == NeighborGraph:
-		return r.fitNeighborGraph(data, ks)
-	case r.worksOnNonzeros(totalsOf(data)):
-		return r.fitSparse(data, ks, stores)
-	case r.Method != ASC:
-		return r.fitRival(data, ks, stores)
-	}
-	return r.fitAnchors(data, ks, stores, (*run).learnASC)
-}
+// storeFiller is the accumulator that fills a LabelStore.
+type storeFiller struct{ LabelStore }
 
-// learner fits a model for each k to a sample. Each result has the K that was aimed for, and a Model.
-type learner func(r *run, t *training, ks []int) ([]*Result, error)
-
-// fitAnchors learns from a sample, and then labels every row in one pass.
-func (r *run) fitAnchors(data rows.Source, ks []int, stores []LabelStore, learn learner) ([]*Result, error) {
-	t, err := r.drawTraining(data, r.largestK(ks))
-	if err != nil {
-		return nil, err
-	}
-	results, err := learn(r, t, ks)
-	if err != nil {
-		return nil, err
-	}
-	return results, r.labelAll(results, t, data, stores)
-}
+func (s storeFiller) Add(_, first int, labels []int32) error { return s.Put(first, labels) }

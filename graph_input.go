@@ -1,16 +1,15 @@
 package ascfast
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/ascfast/ascfast/internal/graph"
+	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 	"github.com/ascfast/ascfast/sparse"
 )
-
-// MaxDenseNodes is the largest side of a dense table of similarities, whose copy then takes 80 GB.
-const MaxDenseNodes = 100_000
 
 // graphInput is a matrix that should be a graph.
 type graphInput interface {
@@ -19,31 +18,25 @@ type graphInput interface {
 	read(*parallel.Pool) (*graph.Graph, error)
 }
 
-// readGraph returns the graph of the input, once accept has seen its number of nodes.
-func (r *run) readGraph(input graphInput, accept func(nodes int) error) (*graph.Graph, error) {
-	r.begin(StageGraph, 0)
+// readGraph starts a call on a given graph, and reads that once accept has seen its number of nodes.
+func readGraph(ctx context.Context, input graphInput, opts Options, accept func(r *run, nodes int) error) (*run, *graph.Graph, error) {
+	r, err := newRun(ctx, opts, givenGraph)
+	if err != nil {
+		return nil, nil, err
+	}
+	r.env.Begin(work.Graph, 0)
 	n, columns, err := input.dims()
 	if err == nil {
 		err = checkSquare(n, columns)
 	}
 	if err == nil {
-		err = accept(n)
+		err = accept(r, n)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	g, err := input.read(r.pool)
-	if err != nil {
-		return nil, err
-	}
-	r.shared.Rows, r.shared.Columns = n, n
-	if g.Directed {
-		r.shared.Notes = append(r.shared.Notes, "the graph was directed or one-sided, and was made symmetric: each pair has the mean of its two directions")
-	}
-	if g.Loops > 0 {
-		r.shared.Notes = append(r.shared.Notes, fmt.Sprintf("self-loops were ignored (%d)", g.Loops))
-	}
-	return g, nil
+	g, err := input.read(r.env.Pool)
+	return r, g, err
 }
 
 func checkSquare(n, columns int) error {
@@ -51,7 +44,7 @@ func checkSquare(n, columns int) error {
 		return &DataError{Row: -1, Column: -1, Err: ErrEmpty}
 	}
 	if n != columns {
-		return shapeError("a table of pairs must be square, but this one has %d rows and %d columns; cluster rows of features as rows, not as a graph", n, columns)
+		return rows.ShapeError("a table of pairs must be square, but this one has %d rows and %d columns; cluster rows of features as rows, not as a graph", n, columns)
 	}
 	return nil
 }

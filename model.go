@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
@@ -21,7 +22,7 @@ type Model struct {
 	table  *assign.Table
 	names  []string
 	kinds  []rows.Kind
-	// idle holds the workers of PredictRow.
+	// idle holds the memory of PredictRow.
 	idle sync.Pool
 }
 
@@ -65,10 +66,9 @@ func (m *Model) PredictInto(ctx context.Context, labels []int32, data rows.Sourc
 		return err
 	}
 	if len(labels) != n {
-		return shapeError("there is room for %d labels of %d rows", len(labels), n)
+		return rows.ShapeError("there is room for %d labels of %d rows", len(labels), n)
 	}
-	_, err = r.pass(m, data, labelSlice(labels))
-	return err
+	return assign.Pass(r.env, m.mapper, data, assign.Job{Table: m.table, Into: []assign.Accumulator{assign.Labels(labels)}})
 }
 
 // Transform returns the spectral embedding of each row, which is P·U.
@@ -103,24 +103,24 @@ func (m *Model) Mapping(ctx context.Context, data rows.Source, rt Runtime) (*spa
 // order, in memory that does not grow with the data.
 func (m *Model) Stream(ctx context.Context, data rows.Source, rt Runtime, want Outputs, emit func(Batch) error) (err error) {
 	defer parallel.Recover(&err)
-	r, n, err := m.start(ctx, data, rt)
+	r, _, err := m.start(ctx, data, rt)
 	if err != nil {
 		return err
 	}
-	size := m.blockRows(n, r.pool.Threads())
-	if want.Embedding {
-		size = min(size, max(1<<20/m.EmbeddingColumns(), 1))
+	return assign.Stream(r.env, m.mapper, m.table, data, assign.Outputs(want), func(b assign.Batch) error { return emit(Batch(b)) })
+}
+
+// Count returns the number of rows in each cluster. The counts of shards add up.
+func (m *Model) Count(ctx context.Context, data rows.Source, rt Runtime) (sizes []int, err error) {
+	defer parallel.Recover(&err)
+	r, _, err := m.start(ctx, data, rt)
+	if err != nil {
+		return nil, err
 	}
-	workers := make([]*worker, r.pool.Threads())
-	return r.pool.Ordered(parallel.BlockCount(n, size), func(id, task int) error {
-		if workers[id] == nil {
-			workers[id] = m.newWorker(r.simd)
-		}
-		return workers[id].fill(data, task*size, min(size, n-task*size), want)
-	}, func(id, _ int) error {
-		r.advance(len(workers[id].batch.Labels))
-		return emit(workers[id].batch)
-	})
+	counts := assign.NewCounts(r.env.Pool, m.K())
+	err = assign.Pass(r.env, m.mapper, data, assign.Job{Table: m.table, Into: []assign.Accumulator{counts}})
+	sizes, _ = counts.Sizes()
+	return sizes, err
 }
 
 // PredictRow returns the cluster of one row. It allocates nothing once warm.
@@ -128,19 +128,23 @@ func (m *Model) PredictRow(row []float64) (int, error) {
 	if err := m.checkColumns(len(row)); err != nil {
 		return 0, err
 	}
-	w, _ := m.idle.Get().(*worker)
-	if w == nil {
-		w = m.newWorker(kernel.BestSIMD())
+	one, _ := m.idle.Get().(*oneRow)
+	if one == nil {
+		one = &oneRow{reader: assign.NewReader(m.mapper, m.table, kernel.BestSIMD())}
 	}
-	defer m.idle.Put(w)
-	w.row.values = append(w.row.values[:0], row...)
-	if err := w.fill(&w.row, 0, 1, Outputs{}); err != nil {
+	defer m.idle.Put(one)
+	one.values = append(one.values[:0], row...)
+	if err := one.reader.Fill(one, 0, 1, assign.Outputs{}); err != nil {
 		return 0, err
 	}
-	return int(w.batch.Labels[0]), nil
+	return int(one.reader.Batch.Labels[0]), nil
 }
 
-type oneRow struct{ values []float64 }
+// oneRow is a source of one row, with the memory that labels it.
+type oneRow struct {
+	values []float64
+	reader *assign.Reader
+}
 
 func (o *oneRow) Dims() (int, int) { return 1, len(o.values) }
 
@@ -158,18 +162,13 @@ func (m *Model) start(ctx context.Context, data rows.Source, rt Runtime) (*run, 
 		return nil, 0, err
 	}
 	n, columns := data.Dims()
-	r.begin(StageLAE, n)
+	r.env.Begin(work.LAE, n)
 	return r, n, m.checkColumns(columns)
 }
 
 func (m *Model) checkColumns(columns int) error {
 	if columns != m.Columns() {
-		return shapeError("the rows have %d columns, but the model was fitted on %d", columns, m.Columns())
+		return rows.ShapeError("the rows have %d columns, but the model was fitted on %d", columns, m.Columns())
 	}
 	return nil
-}
-
-// blockRows shrinks the mapper's blocks where that keeps every thread busy. Results do not depend on it.
-func (m *Model) blockRows(n, threads int) int {
-	return min(m.mapper.BlockRows(), max(parallel.BlockCount(n, 2*threads), 256))
 }

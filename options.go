@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ascfast/ascfast/internal/method"
 	"github.com/ascfast/ascfast/rows"
 )
 
@@ -13,9 +14,19 @@ const AutoK = -1
 // Limits, all far above real use. A request past one is refused before any work.
 const (
 	MaxClusters  = 10_000
-	MaxAnchors   = 100_000
+	MaxAnchors   = method.MaxAnchors
 	MaxNeighbors = 256
-	MaxColumns   = 1 << 20 // of dense rows
+	MaxColumns   = method.MaxColumns // of dense rows
+	// MaxLinks bounds the rows of a neighbour graph times the neighbours of each.
+	MaxLinks = method.MaxLinks
+	// MaxDenseNodes is the largest side of a dense table of similarities, whose copy then takes 80 GB.
+	MaxDenseNodes = 100_000
+	// MaxExactRows bounds the rows of NJW and PIC, whose affinity takes 8 bytes for each pair of rows: 5 GB at the limit.
+	MaxExactRows = method.MaxExactRows
+	// MaxGaussianAnchors bounds the anchors of the Gaussian affinity, whose matrix is dense.
+	MaxGaussianAnchors = method.MaxGaussianAnchors
+	// MaxNystromLandmarks bounds the landmarks of Nystrom, whose time grows with their cube.
+	MaxNystromLandmarks = method.MaxNystromLandmarks
 )
 
 // Options tunes a fit. The zero value is right for most data.
@@ -136,8 +147,16 @@ const (
 	Discretize Assign = "discretize" // after Yu and Shi
 )
 
-// checkDimensions refuses a number of eigenvectors that labels cannot be read from for one of ks.
-func (o Options) checkDimensions(ks []int) error {
+// checkKs refuses numbers of clusters that n rows or nodes cannot have, or that the eigenvectors asked for cannot give.
+func (o Options) checkKs(ks []int, n int) error {
+	if len(ks) == 0 {
+		return &OptionError{"k", "has no value"}
+	}
+	for _, k := range ks {
+		if err := checkK(k, n); err != nil {
+			return err
+		}
+	}
 	if g := o.Graph; g.Assign != KMeans && g.Dimensions != 0 && slices.ContainsFunc(ks, func(k int) bool { return k != g.Dimensions }) {
 		return &OptionError{"dimensions", fmt.Sprintf("must equal %s under %s, which takes one eigenvector for each cluster", o.spell("k", ""), o.spell("assign", string(g.Assign)))}
 	}

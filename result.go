@@ -57,9 +57,11 @@ type Settings struct {
 	Dimensions int    `json:"dimensions,omitempty"`
 	Backend    string `json:"backend"`
 	Eigen      string `json:"eigen"`
-	SIMD       string `json:"simd"`
-	Threads    int    `json:"threads"`
-	Seed       uint64 `json:"seed"`
+	// Calls counts what ran on the backend, by routine: OpenBLAS's dsyevr, dpotrf, sgemm and dgemm, or Go's ql.
+	Calls   map[string]int `json:"calls"`
+	SIMD    string         `json:"simd"`
+	Threads int            `json:"threads"`
+	Seed    uint64         `json:"seed"`
 }
 
 // LabelStore takes labels that need not fit in memory.

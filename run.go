@@ -2,32 +2,25 @@ package ascfast
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/frame"
+	"github.com/ascfast/ascfast/internal/graph"
 	"github.com/ascfast/ascfast/internal/kmeans"
-	"github.com/ascfast/ascfast/internal/machine/linalg"
+	"github.com/ascfast/ascfast/internal/method"
+	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 )
 
-// run is the state of one call: its options, its workers and its clock.
+// run is one call: its checked options, and what its stages run with.
 type run struct {
 	Options
-	pool    *parallel.Pool
-	backend linalg.Backend
-	simd    kernel.SIMD
-	// shared is what all results of the call have in common.
-	shared Result
-
-	mu                  sync.Mutex
-	progress            Progress
-	started, stageBegan time.Time
+	env work.Env
 }
 
 func newRun(ctx context.Context, opts Options, in input) (*run, error) {
@@ -35,21 +28,22 @@ func newRun(ctx context.Context, opts Options, in input) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	backend, err := linalg.New(string(opts.Backend))
+	backend, err := eigen.NewBackend(string(opts.Backend))
 	if err != nil {
 		return nil, &OptionError{"backend", fmt.Sprintf("cannot be %q: %v", opts.Backend, err)}
 	}
-	r := &run{Options: opts, pool: parallel.New(ctx, opts.Threads), backend: backend, started: time.Now()}
+	solver := eigen.Solver{
+		Pool: parallel.New(ctx, opts.Threads), Backend: backend, Seed: opts.Seed, Tolerance: opts.Graph.Tolerance,
+		Method: map[Eigen]eigen.Method{Dsyevr: eigen.Dsyevr, Iterative: eigen.Iterative}[opts.Eigen],
+	}
 	if !opts.NoSIMD {
-		r.simd = kernel.BestSIMD()
+		solver.SIMD = kernel.BestSIMD()
 	}
-	r.shared = Result{Seconds: map[Stage]float64{}, Warnings: []string{}, Eigenvalues: []float64{}, Settings: Settings{
-		Method: opts.Method, Backend: backend.Name(), SIMD: r.simd.String(), Threads: r.pool.Threads(), Seed: opts.Seed,
-	}}
-	for _, stage := range []Stage{StageRead, StageAnchors, StageGraph, StageEigen, StageKMeans, StageLAE} {
-		r.shared.Seconds[stage] = 0
+	var watch func(stage string, done, total int)
+	if opts.Progress != nil {
+		watch = func(stage string, done, total int) { opts.Progress(Progress{Stage(stage), done, total}) }
 	}
-	return r, nil
+	return &run{opts, work.Env{Solver: solver, Clock: work.NewClock(watch)}}, nil
 }
 
 // Describe returns the path that a Runtime takes in this build, on this machine.
@@ -58,103 +52,68 @@ func Describe(rt Runtime) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return Info{Backend: r.backend.Name(), BLAS: r.backend.Build(), SIMD: r.simd.String(), Threads: r.pool.Threads()}, nil
+	return Info{Backend: r.env.Backend.Name(), BLAS: r.env.Backend.Build(), SIMD: r.env.SIMD.String(), Threads: r.env.Pool.Threads()}, nil
 }
 
-// begin ends the current stage and starts one with the given amount of work, 0 if unknown.
-func (r *run) begin(stage Stage, total int) {
-	r.stopClock()
-	r.progress = Progress{Stage: stage, Total: total}
-	r.advance(0)
-}
-
-func (r *run) stopClock() {
-	now := time.Now()
-	if r.progress.Stage != "" {
-		r.shared.Seconds[r.progress.Stage] += now.Sub(r.stageBegan).Seconds()
-	}
-	r.shared.Seconds[StageTotal] = now.Sub(r.started).Seconds()
-	r.stageBegan = now
-}
-
-// advance adds to the work done in the stage. Any goroutine may call it.
-func (r *run) advance(done int) {
-	if r.Progress != nil {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.progress.Done += done
-		r.Progress(r.progress)
+// asOptionError, when deferred, turns a method's refusal into the caller's error.
+func asOptionError(err *error) {
+	if refusal, ok := errors.AsType[*method.Refusal](*err); ok {
+		*err = &OptionError{refusal.Option, refusal.Problem}
 	}
 }
 
-func (r *run) warnf(format string, args ...any) { r.shared.warnf(format, args...) }
-
-func (result *Result) warnf(format string, args ...any) {
-	result.Warnings = append(result.Warnings, fmt.Sprintf(format, args...))
-}
-
-// newResult returns a copy of what is shared so far.
-func (r *run) newResult() *Result {
-	result := r.shared
-	result.Warnings, result.Notes = slices.Clone(result.Warnings), slices.Clone(result.Notes)
-	result.Eigenvalues = slices.Clone(result.Eigenvalues)
-	return &result
-}
-
-// finish stamps the times on the results.
-func (r *run) finish(results []*Result) {
-	r.stopClock()
-	for _, result := range results {
-		result.Seconds = maps.Clone(r.shared.Seconds)
+// methodConfig returns how the run makes a problem of rows, to be cut into each of ks clusters.
+func (r *run) methodConfig(ks ...int) method.Config {
+	name := method.Name(r.Method)
+	if r.Method == ASC {
+		name = method.Name(r.Affinity)
+	}
+	return method.Config{
+		Env: r.env, Method: name, K: max(slices.Max(ks), 0), AutoK: slices.Contains(ks, AutoK),
+		Anchors: r.Anchors, Neighbors: r.Neighbors, Sigma: r.Sigma, RandomLandmarks: r.RandomLandmarks,
+		Kinds: r.ColumnKinds, Scaling: map[Scale]frame.Scaling{Standard: frame.Standard, MinMax: frame.MinMax}[r.Scale], TFIDF: r.Scale == TFIDF, Cosine: r.Metric == Cosine,
+		Tuning: method.Default(), Spell: r.spell,
 	}
 }
 
-func (r *run) solver() eigen.Solver {
-	method := map[Eigen]eigen.Method{Dsyevr: eigen.Dsyevr, Iterative: eigen.Iterative}[r.Eigen]
-	return eigen.Solver{Pool: r.pool, Backend: r.backend, SIMD: r.simd, Method: method, Seed: r.Seed, Tolerance: r.Graph.Tolerance}
-}
-
-func (r *run) kmeansOptions() kmeans.Options {
-	return kmeans.Options{SIMD: r.simd, Seed: r.Seed, Restarts: r.Restarts, Trace: r.KMeansTrace}
-}
-
-// record notes how an eigensolve went. mu is the Laplacian's eigenvalues, ascending.
-func (r *run) record(pairs *eigen.Pairs, mu []float64) { r.shared.record(pairs, mu) }
-
-func (result *Result) record(pairs *eigen.Pairs, mu []float64) {
-	result.Settings.Eigen = pairs.Solver
-	result.Eigenvalues = make([]float64, len(mu))
-	for j, value := range mu {
-		result.Eigenvalues[j] = 1 - value
-	}
-	if !pairs.Converged {
-		result.warnf("the eigensolver stopped at a residual of %.2g without converging, so the clusters may be poor", pairs.Residual)
+// cutOptions returns how the run cuts a problem.
+func (r *run) cutOptions() cut.Options {
+	return cut.Options{
+		Env: r.env, Ratio: r.Graph.Cut == RatioCut, Dimensions: r.Graph.Dimensions, Regularization: r.Graph.Regularization, MaxK: r.MaxK,
+		Assign: map[Assign]graph.Assign{PivotedQR: graph.PivotedQR, Discretize: graph.Discretize}[r.Graph.Assign],
+		KMeans: kmeans.Options{SIMD: r.env.SIMD, Seed: r.Seed, Restarts: r.Restarts, Trace: r.KMeansTrace},
 	}
 }
 
-// largestK returns the most clusters that any of ks can come to.
-func (r *run) largestK(ks []int) int {
-	if slices.Contains(ks, AutoK) {
-		return max(slices.Max(ks), r.MaxK)
+// newResult returns the result of a clustering of data of the given size, as far as that and the options tell it.
+func (r *run) newResult(rows, columns int, found *cut.Clustering) *Result {
+	result := &Result{
+		Rows: rows, Columns: columns, K: found.Wanted, Components: found.Components, Warnings: []string{}, Eigenvalues: []float64{},
+		Settings: Settings{
+			Method: r.Method, Eigen: found.Solve.Solver, Regularization: found.Regularization,
+			Backend: r.env.Backend.Name(), SIMD: r.env.SIMD.String(), Threads: r.env.Pool.Threads(), Seed: r.Seed,
+		},
 	}
-	return slices.Max(ks)
-}
-
-// resultFor returns a new result whose K is k, or for AutoK the number that the eigenvalues mu suggest.
-func (r *run) resultFor(k int, mu []float64) *Result {
-	result := r.newResult()
-	if result.K = k; k == AutoK {
-		var scores []float64
-		result.K, scores = cut.ChooseK(mu, r.MaxK)
-		result.Evidence = evidence(scores)
+	for _, mu := range found.Mu {
+		result.Eigenvalues = append(result.Eigenvalues, 1-mu)
+	}
+	for i, score := range found.Scores {
+		result.Evidence = append(result.Evidence, KScore{i + 1, score})
+	}
+	if r.Reads("cut") {
+		result.Settings.Cut, result.Settings.Assign = r.Graph.Cut, r.Graph.Assign
 	}
 	return result
 }
 
-// evidence numbers the scores of k from 1 up.
-func evidence(scores []float64) (numbered []KScore) {
-	for i, score := range scores {
-		numbered = append(numbered, KScore{i + 1, score})
+// stamp puts the times and the backend's calls in the results.
+func (r *run) stamp(results []*Result) []*Result {
+	seconds := r.env.Seconds()
+	for _, result := range results {
+		result.Seconds, result.Settings.Calls = map[Stage]float64{}, r.env.Backend.Calls()
+		for stage, time := range seconds {
+			result.Seconds[Stage(stage)] = time
+		}
 	}
-	return numbered
+	return results
 }

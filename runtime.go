@@ -1,5 +1,7 @@
 package ascfast
 
+import "github.com/ascfast/ascfast/internal/work"
+
 // Version is the release of this module.
 const Version = "0.1.0"
 
@@ -33,14 +35,14 @@ type Stage string
 
 // The stages, in the order that they run.
 const (
-	StageRead    Stage = "read"
-	StageAnchors Stage = "anchors"
-	StageGraph   Stage = "graph"
-	StageEigen   Stage = "eigen"
-	StageKMeans  Stage = "kmeans"
-	StageLAE     Stage = "lae"
+	StageRead    Stage = work.Read
+	StageAnchors Stage = work.Anchors
+	StageGraph   Stage = work.Graph
+	StageEigen   Stage = work.Eigen
+	StageKMeans  Stage = work.KMeans
+	StageLAE     Stage = work.LAE
 	// StageTotal appears only in Result.Seconds.
-	StageTotal Stage = "total"
+	StageTotal Stage = work.Total
 )
 
 // Progress is how far a stage is. Total is 0 where the work cannot be counted.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
+	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/internal/frame/sample"
-	"github.com/ascfast/ascfast/internal/method/sparserows"
+	"github.com/ascfast/ascfast/internal/method"
+	"github.com/ascfast/ascfast/internal/shard"
+	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 )
@@ -19,16 +21,10 @@ type Totals struct {
 	Nonzeros int
 }
 
-func totalsOf(data rows.Source) (t Totals) {
-	t.Rows, t.Columns = data.Dims()
-	if matrix, _ := rows.AsSparse(data); matrix != nil {
-		t.Nonzeros = max(len(matrix.Values), 1)
-	}
-	return t
-}
-
-// maxShardValues bounds a dense sample, which travels as raw rows. Below it, the sample is the one that Fit draws.
-const maxShardValues = 1 << 26
+// Sample is the sampled rows of some shards; see [NewSample]. The zero value is ready for Merge and UnmarshalBinary.
+//
+// One row is taken from each of equal stretches of the data set, so a group gets its share however the rows are sorted.
+type Sample struct{ rows shard.Sample }
 
 // NewSample returns the empty sample of a data set that lies in shards, perhaps on many machines.
 //
@@ -37,123 +33,110 @@ const maxShardValues = 1 << 26
 // on each shard. However the rows are cut into shards, the model is the same.
 // Every NewSample of a fit, and its Solve, take the same k and options.
 func NewSample(whole Totals, k int, opts Options) (*Sample, error) {
-	r, err := newRun(context.Background(), opts, onShards)
+	_, plan, err := startOnShards(context.Background(), method.Totals(whole), k, opts)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := r.planSample(whole, k)
-	if err != nil {
-		return nil, err
-	}
-	return &Sample{samplePlan: plan}, nil
+	return &Sample{shard.Sample{Plan: plan}}, nil
 }
 
-func (r *run) planSample(whole Totals, k int) (samplePlan, error) {
-	plan := samplePlan{whole: whole, seed: r.Seed, sparse: r.worksOnNonzeros(whole)}
+// Positions returns the ascending row numbers, in the whole data set, of the whole sample.
+func (s *Sample) Positions() []int { return s.rows.Positions() }
+
+// Draw copies the sampled rows of a shard, which holds the data set's rows from first on. It reads no others.
+func (s *Sample) Draw(shard rows.Source, first int) (err error) {
+	defer asOptionError(&err)
+	return s.rows.Draw(shard, first)
+}
+
+// Add is Draw for a caller that picks the rows itself: row i of picked is the one at positions[i].
+func (s *Sample) Add(picked rows.Source, positions []int) (err error) {
+	defer asOptionError(&err)
+	return s.rows.Add(picked, positions)
+}
+
+// Merge adds the rows of another shard's sample, in any order. A row that comes twice, as from a retried task, counts once.
+func (s *Sample) Merge(other *Sample) error {
+	if other == nil {
+		return nil
+	}
+	return s.rows.Merge(&other.rows)
+}
+
+// MarshalBinary returns the sample as bytes for another process of the same release.
+func (s *Sample) MarshalBinary() ([]byte, error) { return s.rows.MarshalBinary() }
+
+// UnmarshalBinary sets the sample to what MarshalBinary returned.
+func (s *Sample) UnmarshalBinary(data []byte) error { return s.rows.UnmarshalBinary(data) }
+
+// maxShardValues bounds a dense sample, which travels as raw rows. Below it, the sample is the one that Fit draws.
+const maxShardValues = 1 << 26
+
+func startOnShards(ctx context.Context, whole method.Totals, k int, opts Options) (*run, shard.Plan, error) {
+	r, err := newRun(ctx, opts, onShards)
+	if err != nil {
+		return nil, shard.Plan{}, err
+	}
 	if whole.Rows < 0 || whole.Columns < 1 || whole.Nonzeros < 0 {
-		return plan, shapeError("a data set cannot have %d rows, %d columns and %d nonzeros", whole.Rows, whole.Columns, whole.Nonzeros)
+		return nil, shard.Plan{}, rows.ShapeError("a data set cannot have %d rows, %d columns and %d nonzeros", whole.Rows, whole.Columns, whole.Nonzeros)
 	}
-	if err := checkK(k, whole.Rows); err != nil {
-		return plan, err
+	if err := r.checkRequest(whole, []int{k}, onShards); err != nil {
+		return nil, shard.Plan{}, err
 	}
-	most := r.largestK([]int{k})
-	if plan.sparse {
-		plan.size = min(r.sparseSampleSize(whole, most), whole.Rows)
-		_, err := r.checked(sparseRows | onShards)
-		return plan, err
+	config := r.methodConfig(k)
+	plan := shard.Plan{Whole: whole, Size: config.SampleSize(whole), Seed: r.Seed, Sparse: config.Sparse(whole)}
+	if !plan.Sparse {
+		plan.Size = min(plan.Size, max(maxShardValues/whole.Columns, 4*config.AnchorCount(whole.Rows)))
 	}
-	plan.size = min(r.sampleSize(whole.Rows, whole.Columns, most), max(maxShardValues/whole.Columns, 4*r.anchorCount(whole.Rows, most)))
-	return plan, nil
+	return r, plan, nil
 }
 
 // Solve learns a model from the merged sample of all shards. The result has no Labels or Sizes.
 //
-// Where the sample cannot tell a rare group from a fragment, Solve calls count,
-// at most once, for the sum over all shards of [Model.Count].
+// Where the sample cannot tell whether a cluster is large enough, Solve calls
+// count for the sum over all shards of [Model.Count].
 func Solve(ctx context.Context, merged *Sample, k int, opts Options, count func(*Model) ([]int, error)) (result *Result, err error) {
+	defer asOptionError(&err)
 	defer parallel.Recover(&err)
-	r, err := newRun(ctx, opts, onShards)
+	if merged == nil || merged.rows.Whole.Rows == 0 {
+		return nil, checkK(k, 0)
+	}
+	r, plan, err := startOnShards(ctx, merged.rows.Whole, k, opts)
+	if err != nil || plan != merged.rows.Plan {
+		return nil, cmp.Or(err, shard.OtherPlan())
+	}
+	data, positions, err := merged.rows.Rows()
 	if err != nil {
 		return nil, err
 	}
-	if merged == nil || merged.whole.Rows == 0 {
-		return nil, checkK(k, 0)
-	}
-	if plan, err := r.planSample(merged.whole, k); err != nil || plan != merged.samplePlan {
-		return nil, cmp.Or(err, errOtherPlan())
-	}
-	all := merged.flatten()
-	if len(all.positions) != merged.size {
-		return nil, shapeError("the sample has %d of its %d rows, so a shard is missing or the data changed", len(all.positions), merged.size)
-	}
-	result, err = r.solve(merged.samplePlan, all.source(merged.samplePlan), k, checkedCount(count))
-	if fault, ok := errors.AsType[*DataError](err); ok && fault.Row >= 0 && !errors.Is(err, errCounting) {
-		fault.Row = all.positions[fault.Row]
+	result, err = only(r.solve(plan, data, k))
+	if fault, ok := errors.AsType[*DataError](err); ok && fault.Row >= 0 {
+		fault.Row = positions[fault.Row]
 	}
 	return result, err
 }
 
-func (r *run) solve(plan samplePlan, data rows.Source, k int, count func(*Model) ([]int, error)) (*Result, error) {
-	if err := r.checkRequest(data, []int{k}, nil); err != nil {
-		return nil, err
-	}
-	r.begin(StageRead, 0)
+// solve is the first three stages of [FitMany], on a sample that is already drawn.
+func (r *run) solve(plan shard.Plan, data rows.Source, k int) ([]*Result, error) {
+	r.env.Begin(work.Read, 0)
 	drawn := sample.Of(data, nil)
-	r.shared.Rows, drawn.Population, drawn.Partial = plan.whole.Rows, float64(plan.whole.Rows), plan.size < plan.whole.Rows
-	results, t, err := r.learnSample(plan, drawn, data, []int{k}, count)
+	drawn.Population, drawn.Partial = float64(plan.Whole.Rows), plan.Size < plan.Whole.Rows
+	training, err := method.FromSample(r.methodConfig(k), data, drawn, plan.Sparse)
 	if err != nil {
 		return nil, err
 	}
-	result := results[0]
-	if err := r.settle(result, t); err != nil {
-		return nil, err
-	}
-	result.Labels, result.Sizes = nil, nil
-	r.finish(results)
-	return result, nil
-}
-
-func (r *run) learnSample(plan samplePlan, drawn *sample.Sample, data rows.Source, ks []int, count func(*Model) ([]int, error)) ([]*Result, *training, error) {
-	if plan.sparse {
-		collected, err := sparserows.Collect(r.pool, data, drawn)
-		if err != nil {
-			return nil, nil, err
-		}
-		return r.learnSparse(collected, ks)
-	}
-	t, err := r.newTraining(drawn, r.largestK(ks))
-	if err != nil {
-		return nil, nil, err
-	}
-	t.count = count
-	results, err := r.learnASC(t, ks)
-	return results, t, err
-}
-
-var errCounting = errors.New("counting the shards' rows")
-
-func checkedCount(count func(*Model) ([]int, error)) func(*Model) ([]int, error) {
-	return func(m *Model) ([]int, error) {
-		if count == nil {
-			return nil, &OptionError{"count", "is needed, as the sample may hold a rare group"}
-		}
-		sizes, err := count(m)
-		if err == nil && len(sizes) != m.K() {
-			err = shapeError("there are %d sizes for %d clusters", len(sizes), m.K())
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%w: %w", errCounting, err)
-		}
-		return sizes, nil
-	}
-}
-
-// Count returns the number of rows in each cluster. The counts of shards add up.
-func (m *Model) Count(ctx context.Context, data rows.Source, rt Runtime) (sizes []int, err error) {
-	defer parallel.Recover(&err)
-	r, _, err := m.start(ctx, data, rt)
+	problem, err := training.Problem()
 	if err != nil {
 		return nil, err
 	}
-	return r.pass(m, data, nil)
+	clusterings, err := cut.Cut(problem.Problem, []int{k}, r.cutOptions())
+	if err != nil {
+		return nil, err
+	}
+	results, err := r.resultsOf(plan.Whole, training, problem, clusterings)
+	if err != nil {
+		return nil, err
+	}
+	results[0].Labels = nil
+	return r.stamp(results), nil
 }

@@ -87,11 +87,11 @@ func TestShardsGiveTheModelOfOneMachine(t *testing.T) {
 		sharded
 		passes int
 	}{
-		"small":          {shardedTable(tableOf(synth.Sheets(3000, 40, 3, 1)), 3), 0},
-		"automatic k":    {shardedTable(tableOf(synth.Rings(2000, 2, 1)), ascfast.AutoK), 0},
-		"doubtful group": {shardedTable(tableOf(synth.Moons(200_000, 1)).withGroup(5, 22, 9, 0.01, 2), 3), 1},
-		"sparse":         {shardedText(t, documents(900, 3, 1), 3, ascfast.Options{}), 0},
-		"sampled text":   {shardedText(t, documents(900, 3, 1), 3, fewAnchors), 0},
+		"small":        {shardedTable(tableOf(synth.Sheets(3000, 40, 3, 1)), 3), 0},
+		"automatic k":  {shardedTable(tableOf(synth.Rings(2000, 2, 1)), ascfast.AutoK), 0},
+		"a rare group": {shardedTable(tableOf(synth.Moons(200_000, 1)).withGroup(5, 22, 9, 0.01, 2), 3), 0},
+		"sparse":       {shardedText(t, documents(900, 3, 1), 3, ascfast.Options{}), 0},
+		"sampled text": {shardedText(t, documents(900, 3, 1), 3, fewAnchors), 0},
 	} {
 		n := test.whole.Rows
 		// Out of order, with an empty shard and a retried one.

@@ -70,7 +70,7 @@ func TestFilesThatAreNoSoundModelAreRefused(t *testing.T) {
 	}{
 		"empty":          {nil, ascfast.ErrNotModel},
 		"a table":        {[]byte("x,y\n1,2\n3,4\n5,6\n7,8\n9,0\n"), ascfast.ErrNotModel},
-		"newer":          {changed(8, 2), ascfast.ErrNewerModel},
+		"newer":          {changed(8, 99), ascfast.ErrNewerModel},
 		"half a header":  {sound[:12], ascfast.ErrDamagedModel},
 		"cut short":      {sound[:len(sound)-1], ascfast.ErrDamagedModel},
 		"a flipped byte": {changed(300, ^sound[300]), ascfast.ErrDamagedModel},

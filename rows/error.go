@@ -13,8 +13,16 @@ var (
 	ErrBadWeight = errors.New("a weight must be finite and not negative")
 )
 
+// ErrTooLarge is the cause of an error where the data is past a limit.
+var ErrTooLarge = errors.New("too large")
+
 // ErrShape is the cause of an error where lengths do not fit each other.
 var ErrShape = errors.New("wrong shape")
+
+// ShapeError returns an [*Error] with no place, whose cause is [ErrShape].
+func ShapeError(format string, args ...any) error {
+	return &Error{Row: -1, Column: -1, Err: fmt.Errorf("%w: %s", ErrShape, fmt.Sprintf(format, args...))}
+}
 
 // Error is a fault in the data, with its place.
 type Error struct {

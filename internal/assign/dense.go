@@ -48,8 +48,8 @@ type denseWorker struct {
 	table  *Table
 	solver *lae.Solver
 	// joint, if set, decides between anchors that disagree, and table has its codes.
-	joint *Joint
-	// agreed has, for each cell of the index, the cluster of all its candidates, or -1.
+	joint *joint
+	// agreed has, for each cell of the index, the cluster of all its candidates, or Disputed.
 	agreed []int32
 	grid   *kernel.Grid
 	// open lists the rows of a block that the grid left to a search, and found has their labels.
@@ -61,7 +61,8 @@ type denseWorker struct {
 	points         kernel.Points
 	near           kernel.Neighbors
 	p              sparse.CSR[float32]
-	weights, sums  []float32
+	weights        []float32
+	tally          Tally
 	anchorDistance []float32
 }
 
@@ -69,7 +70,7 @@ func (d *Dense) newWorker(level kernel.SIMD, table *Table) *denseWorker {
 	w := &denseWorker{
 		Dense: d, level: level, table: table, solver: lae.NewSolver(level, d.Index.Targets(), d.Neighbors),
 		scratch: frame.Scratch{SIMD: level}, searcher: kernel.Searcher{SIMD: level},
-		weights: make([]float32, d.Neighbors), sums: make([]float32, table.K()), agreed: make([]int32, d.Index.Cells()),
+		weights: make([]float32, d.Neighbors), agreed: make([]int32, d.Index.Cells()),
 	}
 	for cell := range w.agreed {
 		w.agreed[cell] = table.Agreed(d.Index.Candidates(cell))
@@ -109,7 +110,7 @@ func (w *denseWorker) Label(labels []int32, data rows.Source, first int) (err er
 	w.grid.Lookup(labels, w.points)
 	open, left := w.open[:0], w.points.Values[:0]
 	for i, label := range labels {
-		if label < 0 {
+		if label == Disputed {
 			open = append(open, int32(i))
 			left = append(left, w.points.At(i)...)
 		}
@@ -127,7 +128,7 @@ func (w *denseWorker) search(labels []int32) {
 	w.route()
 	for cell, agreed := range w.agreed {
 		members := w.cells.Members(cell)
-		if agreed >= 0 {
+		if agreed != Disputed {
 			for _, i := range members {
 				labels[i] = agreed
 			}
@@ -143,14 +144,14 @@ func (w *denseWorker) search(labels []int32) {
 func (w *denseWorker) label(points kernel.Points, near kernel.Neighbors, i int) int32 {
 	anchors, distance := near.At(i)
 	anchors, distance = anchors[:w.Neighbors], distance[:w.Neighbors]
-	if label := w.table.Agreed(anchors); label >= 0 {
+	if label := w.table.Agreed(anchors); label != Disputed {
 		return label
 	}
 	w.weigh(w.weights, points.At(i), anchors, distance)
 	if w.joint != nil {
 		return w.joint.code(anchors, w.weights)
 	}
-	return w.table.Label(w.level, w.sums, anchors, w.weights)
+	return w.table.Label(&w.tally, anchors, w.weights)
 }
 
 func (w *denseWorker) Map(data rows.Source, first, count int) (*sparse.CSR[float32], []float32, error) {
@@ -162,14 +163,10 @@ func (w *denseWorker) Map(data rows.Source, first, count int) (*sparse.CSR[float
 		w.searcher.InCell(w.near, w.points, w.cells.Members(cell), w.Index, cell)
 	}
 	s := w.Neighbors
-	w.p = sparse.CSR[float32]{
-		Rows: count, Columns: w.Anchors(), Indices: w.near.Index,
-		Offsets: kernel.Resize(w.p.Offsets, count+1), Values: kernel.Resize(w.p.Values, count*s),
-	}
-	w.p.Offsets[0], w.anchorDistance = 0, kernel.Resize(w.anchorDistance, count)
+	w.p = sparse.FixedWidth(w.Anchors(), s, w.near.Index, kernel.Resize(w.p.Values, count*s), w.p.Offsets)
+	w.anchorDistance = kernel.Resize(w.anchorDistance, count)
 	for i := range count {
 		anchors, distance := w.near.At(i)
-		w.p.Offsets[i+1] = int64((i + 1) * s)
 		w.weigh(w.p.Values[i*s:][:s], w.points.At(i), anchors, distance)
 		var sum float64
 		for _, squared := range distance {

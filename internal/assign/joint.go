@@ -8,14 +8,13 @@ import (
 	"github.com/ascfast/ascfast/rows"
 )
 
-// Joint labels rows under several tables of one mapper, and finds each row's
+// joint labels rows under several tables of one mapper, and finds each row's
 // anchors once. It first gives a row a code, which stands for one label from
 // each table. It serves one goroutine.
-type Joint struct {
+type joint struct {
 	// dense, which skips what the codes do not need, is set where it can be, and otherwise worker.
 	dense  *denseWorker
 	worker Worker
-	level  kernel.SIMD
 	tables []*Table
 	// coded has only labels, which are the anchors' codes.
 	coded *Table
@@ -23,12 +22,13 @@ type Joint struct {
 	labels []int32
 	fixed  int
 	codes  []int32
-	sums   []float32
+	picked []int32
+	tally  Tally
 }
 
-// NewJoint returns a labeller for the tables, whose labels are exactly those of each table alone.
-func NewJoint(mapper Mapper, level kernel.SIMD, tables []*Table) *Joint {
-	j := &Joint{level: level, tables: tables, coded: &Table{labels: make([]int32, mapper.Anchors())}}
+// newJoint returns a labeller for the tables, whose labels are exactly those of each table alone.
+func newJoint(mapper Mapper, level kernel.SIMD, tables []*Table) *joint {
+	j := &joint{tables: tables, coded: &Table{labels: make([]int32, mapper.Anchors())}}
 	known := map[string]int32{}
 	for anchor := range j.coded.labels {
 		var key []byte
@@ -55,19 +55,17 @@ func NewJoint(mapper Mapper, level kernel.SIMD, tables []*Table) *Joint {
 }
 
 // code returns the code of a row of P.
-func (j *Joint) code(anchors []int32, weights []float32) int32 {
-	if code := j.coded.Agreed(anchors); code >= 0 {
+func (j *joint) code(anchors []int32, weights []float32) int32 {
+	if code := j.coded.Agreed(anchors); code != Disputed {
 		return code
 	}
 	for _, t := range j.tables {
-		j.sums = kernel.Resize(j.sums, t.K())
-		j.labels = append(j.labels, t.Label(j.level, j.sums, anchors, weights))
+		j.labels = append(j.labels, t.Label(&j.tally, anchors, weights))
 	}
 	return int32(len(j.labels)/len(j.tables) - 1)
 }
 
-// Read takes in count rows from first on.
-func (j *Joint) Read(data rows.Source, first, count int) error {
+func (j *joint) read(data rows.Source, first, count int) error {
 	j.codes, j.labels = kernel.Resize(j.codes, count), j.labels[:j.fixed]
 	if j.dense != nil {
 		return j.dense.Label(j.codes, data, first)
@@ -79,9 +77,10 @@ func (j *Joint) Read(data rows.Source, first, count int) error {
 	return err
 }
 
-// Labels fills dst with the labels, under one table, of the rows that were read last.
-func (j *Joint) Labels(dst []int32, table int) {
+func (j *joint) labelsUnder(table int) []int32 {
+	j.picked = kernel.Resize(j.picked, len(j.codes))
 	for i, code := range j.codes {
-		dst[i] = j.labels[int(code)*len(j.tables)+table]
+		j.picked[i] = j.labels[int(code)*len(j.tables)+table]
 	}
+	return j.picked
 }

@@ -1,30 +1,54 @@
 package assign
 
 import (
+	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/modelfile"
 	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/sparse"
 )
+
+// None is the label of a row that belongs to no cluster.
+const None = -1
+
+// Disputed is what [Table.Agreed] gives for anchors of different clusters.
+const Disputed = -1
 
 // Table is what a model knows of each anchor.
 type Table struct {
-	// Scores has a column for each cluster. A row goes to the largest entry of
-	// P·Scores, which leads by about 1 deep inside a cluster.
-	Scores kernel.Points
+	// Scores has a row for each anchor and a column for each cluster. A row goes to the largest
+	// stored entry of P·Scores, which leads by about 1 deep inside a cluster.
+	Scores *sparse.CSR[float32]
 	// Embedding is U.
 	Embedding kernel.Points
 
 	labels []int32
 }
 
-// NewTable returns the table of the given rows, one for each anchor.
-func NewTable(scores, embedding kernel.Points) *Table {
-	t := &Table{scores, embedding, make([]int32, scores.Len())}
+// NewTable returns the table of the given rows, one for each anchor. The scores of a row must ascend by cluster.
+func NewTable(scores *sparse.CSR[float32], embedding kernel.Points) *Table {
+	t := &Table{Scores: scores, Embedding: embedding, labels: make([]int32, scores.Rows)}
 	for anchor := range t.labels {
-		t.labels[anchor] = largest(scores.At(anchor))
+		if clusters, values := scores.Row(anchor); len(values) > 0 {
+			t.labels[anchor] = clusters[slices.Index(values, slices.Max(values))]
+		}
 	}
 	return t
+}
+
+// DenseScores stores a full table of scores. Zeros are left out unless a score is negative, when they could win.
+func DenseScores(scores kernel.Points) *sparse.CSR[float32] {
+	signed := slices.ContainsFunc(scores.Values, func(x float32) bool { return x < 0 })
+	stored := &sparse.CSR[float32]{Rows: scores.Len(), Columns: scores.Dim, Offsets: []int64{0}}
+	for anchor := range scores.Len() {
+		for cluster, score := range scores.At(anchor) {
+			if signed || score != 0 {
+				stored.Indices, stored.Values = append(stored.Indices, int32(cluster)), append(stored.Values, score)
+			}
+		}
+		stored.Offsets = append(stored.Offsets, int64(len(stored.Values)))
+	}
+	return stored
 }
 
 // NearestCentre returns the table that sends a row to the centre nearest its
@@ -37,24 +61,28 @@ func NearestCentre(level kernel.SIMD, u, centres kernel.Points) *Table {
 			scores.At(anchor)[c] = (length - level.SquaredDistance(u.At(anchor), centres.At(c))) / 2
 		}
 	}
-	return NewTable(scores, u)
+	return NewTable(DenseScores(scores), u)
 }
 
 // K returns the number of clusters.
-func (t *Table) K() int { return t.Scores.Dim }
+func (t *Table) K() int { return t.Scores.Columns }
 
-// Keep returns the table of only the listed clusters, in that order.
-func (t *Table) Keep(clusters []int) *Table {
-	scores := kernel.NewPoints(t.Scores.Len(), len(clusters))
-	for anchor := range scores.Len() {
-		for to, from := range clusters {
-			scores.At(anchor)[to] = t.Scores.At(anchor)[from]
+// Keep returns the table of only the listed clusters, which ascend.
+func (t *Table) Keep(kept []int32) *Table {
+	scores := &sparse.CSR[float32]{Rows: t.Scores.Rows, Columns: len(kept), Offsets: []int64{0}}
+	for anchor := range scores.Rows {
+		clusters, values := t.Scores.Row(anchor)
+		for at, cluster := range clusters {
+			if number, found := slices.BinarySearch(kept, cluster); found {
+				scores.Indices, scores.Values = append(scores.Indices, int32(number)), append(scores.Values, values[at])
+			}
 		}
+		scores.Offsets = append(scores.Offsets, int64(len(scores.Values)))
 	}
 	return NewTable(scores, t.Embedding)
 }
 
-// Agreed returns the cluster of the anchors, or -1 if they differ. Any mix of anchors that agree goes to their cluster.
+// Agreed returns the cluster of the anchors, or [Disputed]. Any mix of anchors that agree goes to their cluster.
 func (t *Table) Agreed(anchors []int32) int32 {
 	if len(anchors) == 0 {
 		return 0
@@ -62,7 +90,7 @@ func (t *Table) Agreed(anchors []int32) int32 {
 	label := t.labels[anchors[0]]
 	for _, anchor := range anchors[1:] {
 		if t.labels[anchor] != label {
-			return -1
+			return Disputed
 		}
 	}
 	return label
@@ -74,7 +102,7 @@ func (t *Table) SurelyUsed(near kernel.Neighbors) bool {
 	seen, missing := make([]bool, t.K()), t.K()
 	for i := 0; i < near.Len() && missing > 0; i += step {
 		anchors, _ := near.At(i)
-		if label := t.Agreed(anchors); label >= 0 && !seen[label] {
+		if label := t.Agreed(anchors); label != Disputed && !seen[label] {
 			seen[label] = true
 			missing--
 		}
@@ -82,24 +110,64 @@ func (t *Table) SurelyUsed(near kernel.Neighbors) bool {
 	return missing == 0
 }
 
-// Label returns the cluster of a row of P. sums is scratch memory of length K.
-func (t *Table) Label(level kernel.SIMD, sums []float32, anchors []int32, weights []float32) int32 {
-	if label := t.Agreed(anchors); label >= 0 {
+// Tally is one goroutine's memory for adding up scores. The zero value is ready.
+type Tally struct{ sums []float32 }
+
+// Label returns the cluster of a row of P.
+func (t *Table) Label(tally *Tally, anchors []int32, weights []float32) int32 {
+	if label := t.Agreed(anchors); label != Disputed {
 		return label
 	}
-	Mix(level, sums, t.Scores, anchors, weights)
-	return largest(sums)
+	label, _ := t.lead(tally, anchors, weights)
+	return label
 }
 
-// Confidence returns the lead of a row's cluster over the next, from 0 to 1.
-func (t *Table) Confidence(level kernel.SIMD, sums []float32, anchors []int32, weights []float32) float32 {
+// Lead returns how far a row's cluster is ahead of the next, from 0 to 1.
+func (t *Table) Lead(tally *Tally, anchors []int32, weights []float32) float32 {
 	if t.K() == 1 {
 		return 1
 	}
-	Mix(level, sums, t.Scores, anchors, weights)
-	best := largest(sums)
-	sums[0], sums[best] = sums[best], sums[0]
-	return min(sums[0]-slices.Max(sums[1:]), 1)
+	_, lead := t.lead(tally, anchors, weights)
+	return lead
+}
+
+// lead touches only the clusters that the anchors have scores for, so its cost does not grow with k.
+func (t *Table) lead(tally *Tally, anchors []int32, weights []float32) (best int32, lead float32) {
+	if len(tally.sums) < t.K() {
+		tally.sums = make([]float32, t.K())
+	}
+	sums := tally.sums
+	for j, anchor := range anchors {
+		clusters, values := t.Scores.Row(int(anchor))
+		for at, cluster := range clusters {
+			sums[cluster] += weights[j] * values[at]
+		}
+	}
+	lowest := float32(math.Inf(-1))
+	top, second := lowest, lowest
+	for _, anchor := range anchors {
+		clusters, _ := t.Scores.Row(int(anchor))
+		for _, cluster := range clusters {
+			if sum := sums[cluster]; sum > top || sum == top && cluster < best {
+				best, top, second = cluster, sum, top
+			} else if cluster != best && sum > second {
+				second = sum
+			}
+		}
+		if len(clusters) == t.K() {
+			break
+		}
+	}
+	for _, anchor := range anchors {
+		clusters, _ := t.Scores.Row(int(anchor))
+		for _, cluster := range clusters {
+			sums[cluster] = 0
+		}
+	}
+	if second == lowest {
+		second = 0
+	}
+	return best, min(max(top-second, 0), 1)
 }
 
 // Mix sets dst to the weighted sum of the anchors' rows.
@@ -108,34 +176,4 @@ func Mix(level kernel.SIMD, dst []float32, table kernel.Points, anchors []int32,
 	for j, anchor := range anchors {
 		level.AddScaled(dst, table.At(int(anchor)), weights[j])
 	}
-}
-
-func largest(values []float32) (best int32) {
-	top := values[0]
-	for i, value := range values {
-		if value > top {
-			best, top = int32(i), value
-		}
-	}
-	return best
-}
-
-// Encode adds the table to a model file.
-func (t *Table) Encode(file *modelfile.File) {
-	modelfile.Put(file, "scores", t.Scores.Values)
-	modelfile.Put(file, "embedding", t.Embedding.Values)
-}
-
-// DecodeTable returns the table of a model file with the given number of anchors.
-func DecodeTable(file *modelfile.File, anchors int) (*Table, error) {
-	rowsOf := func(name string) kernel.Points {
-		values := modelfile.Get[float32](file, name)
-		file.Require(anchors > 0 && len(values) > 0 && len(values)%anchors == 0, name)
-		return kernel.Points{Dim: len(values) / max(anchors, 1), Values: values}
-	}
-	scores, embedding := rowsOf("scores"), rowsOf("embedding")
-	if file.Err() != nil {
-		return nil, file.Err()
-	}
-	return NewTable(scores, embedding), nil
 }

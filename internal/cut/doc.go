@@ -1,3 +1,2 @@
-// Package cut turns a graph and its spectrum into clusters: which detached
-// groups count, how many clusters there are, and which node goes where.
+// Package cut is the one cutter. It turns a [Problem], which any input becomes, into clusters.
 package cut

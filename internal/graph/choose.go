@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/cut/old"
 	"github.com/ascfast/ascfast/parallel"
 )
 

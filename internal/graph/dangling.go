@@ -3,7 +3,7 @@ package graph
 import (
 	"cmp"
 
-	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/cut/old"
 	"github.com/ascfast/ascfast/parallel"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/cut/old"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"

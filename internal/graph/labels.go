@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/cut/old"
 	"github.com/ascfast/ascfast/internal/kmeans"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"

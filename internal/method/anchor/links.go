@@ -19,10 +19,7 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 	n, order := s.Near.Len(), s.order()
 	limit, usual := s.linkLimits(t)
 	slope := fade / decay / (1 - usual)
-	z := &sparse.CSR[float32]{
-		Rows: n, Columns: s.Anchors().Len(),
-		Offsets: make([]int64, n+1), Indices: make([]int32, n*t), Values: make([]float32, n*t),
-	}
+	z := sparse.FixedWidth(s.Anchors().Len(), t, make([]int32, n*t), make([]float32, n*t), nil)
 	err := pool.Blocks(n, 512, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			index, squared := s.Near.At(int(order[i]))
@@ -40,7 +37,7 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 					}
 				}
 			}
-			powers[0], z.Offsets[i+1] = 0, int64((i+1)*t)
+			powers[0] = 0
 		}
 		level.Exp(z.Values[lo*t:hi*t], -decay)
 		for i := lo; i < hi; i++ {
@@ -54,7 +51,7 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 			}
 		}
 	})
-	return z, err
+	return &z, err
 }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

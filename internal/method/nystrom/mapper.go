@@ -64,7 +64,7 @@ func (m *Mapper) Table(centres kernel.Points) *assign.Table {
 			scores.At(2 * k)[c] -= x * x / 2
 		}
 	}
-	return assign.NewTable(scores, axes)
+	return assign.NewTable(assign.DenseScores(scores), axes)
 }
 
 // Embed returns the embedding of points that are already in the frame.
@@ -92,10 +92,11 @@ type worker struct {
 	// basis is vectors and a column of ones, padded with zeros both ways.
 	basis kernel.Points
 
-	scratch                    frame.Scratch
-	points, embedding          kernel.Points
-	c, product, sums, distance []float32
-	p                          sparse.CSR[float32]
+	scratch              frame.Scratch
+	points, embedding    kernel.Points
+	c, product, distance []float32
+	tally                assign.Tally
+	p                    sparse.CSR[float32]
 }
 
 // batch is the number of rows of C that a worker holds at once.
@@ -172,13 +173,8 @@ func (w *worker) mapRows(data rows.Source, first, count int) error {
 		return err
 	}
 	w.embed(w.embedding, w.points)
-	w.p = sparse.CSR[float32]{
-		Rows: count, Columns: w.Anchors(), Offsets: kernel.Resize(w.p.Offsets, count+1),
-		Indices: kernel.Resize(w.p.Indices, count*(k+1)), Values: kernel.Resize(w.p.Values, count*(k+1)),
-	}
-	w.p.Offsets[0] = 0
+	w.p = sparse.FixedWidth(w.Anchors(), k+1, kernel.Resize(w.p.Indices, count*(k+1)), kernel.Resize(w.p.Values, count*(k+1)), w.p.Offsets)
 	for i := range count {
-		w.p.Offsets[i+1] = int64((i + 1) * (k + 1))
 		anchors, weights := w.p.Row(i)
 		for j, x := range w.embedding.At(i) {
 			if anchors[j], weights[j] = int32(j), x; x < 0 {
@@ -206,10 +202,9 @@ func (w *worker) Label(labels []int32, data rows.Source, first int) error {
 	if err := w.mapRows(data, first, len(labels)); err != nil {
 		return err
 	}
-	w.sums = kernel.Resize(w.sums, w.table.K())
 	for i := range labels {
 		anchors, weights := w.p.Row(i)
-		labels[i] = w.table.Label(w.level, w.sums, anchors, weights)
+		labels[i] = w.table.Label(&w.tally, anchors, weights)
 	}
 	return nil
 }

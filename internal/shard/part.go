@@ -1,14 +1,15 @@
-package ascfast
+package shard
 
 import (
 	"fmt"
 
+	"github.com/ascfast/ascfast/internal/method"
 	"github.com/ascfast/ascfast/rows"
 	"github.com/ascfast/ascfast/sparse"
 )
 
-// samplePart is some sampled rows, with their places in the data set.
-type samplePart struct {
+// part is some sampled rows, with their places in the data set.
+type part struct {
 	positions []int
 	// values holds whole rows or, under a sparse plan, the float32 entries that offsets and indices place.
 	values  rows.Block
@@ -16,11 +17,11 @@ type samplePart struct {
 	indices []int32
 }
 
-func newSamplePart() *samplePart { return &samplePart{offsets: []int64{0}} }
+func newPart() *part { return &part{offsets: []int64{0}} }
 
 // add copies a row of data, in the form that the plan asks for whichever it has.
-func (p *samplePart) add(plan samplePlan, position int, data rows.Source, row int, scratch *rows.Scratch) error {
-	if matrix, weights := rows.AsSparse(data); plan.sparse && matrix != nil && weights == nil {
+func (p *part) add(plan Plan, position int, data rows.Source, row int, scratch *rows.Scratch) error {
+	if matrix, weights := rows.AsSparse(data); plan.Sparse && matrix != nil && weights == nil {
 		indices, values := matrix.Row(row)
 		p.addSparse(position, indices, values)
 		return nil
@@ -30,21 +31,21 @@ func (p *samplePart) add(plan samplePlan, position int, data rows.Source, row in
 		return err
 	}
 	if block.Weights != nil {
-		return &OptionError{"weight-column", "does not apply to shards"}
+		return &method.Refusal{Option: "weight-column", Problem: "does not apply to shards"}
 	}
 	for j := range block.Len() {
 		x := block.At(j)
-		if plan.sparse {
+		if plan.Sparse {
 			x = float64(float32(x))
 		}
 		if x*0 != 0 {
-			return &DataError{Row: position, Column: j, Err: fmt.Errorf("%v is %w", x, ErrNotFinite)}
+			return &rows.Error{Row: position, Column: j, Err: fmt.Errorf("%v is %w", x, rows.ErrNotFinite)}
 		}
-		if plan.sparse && x != 0 {
+		if plan.Sparse && x != 0 {
 			p.indices, p.values.Float32 = append(p.indices, int32(j)), append(p.values.Float32, float32(x))
 		}
 	}
-	if plan.sparse {
+	if plan.Sparse {
 		p.addSparse(position, nil, nil)
 	} else {
 		p.addDense(position, block)
@@ -53,13 +54,13 @@ func (p *samplePart) add(plan samplePlan, position int, data rows.Source, row in
 }
 
 // addSparse appends entries, and ends the row.
-func (p *samplePart) addSparse(position int, indices []int32, values []float32) {
+func (p *part) addSparse(position int, indices []int32, values []float32) {
 	p.indices, p.values.Float32 = append(p.indices, indices...), append(p.values.Float32, values...)
 	p.positions, p.offsets = append(p.positions, position), append(p.offsets, int64(len(p.indices)))
 }
 
 // addDense keeps float32 for as long as all rows are.
-func (p *samplePart) addDense(position int, row rows.Block) {
+func (p *part) addDense(position int, row rows.Block) {
 	p.positions = append(p.positions, position)
 	if p.values.Float64 == nil && row.Float64 == nil {
 		p.values.Float32 = append(p.values.Float32, row.Float32...)
@@ -74,29 +75,29 @@ func (p *samplePart) addDense(position int, row rows.Block) {
 	p.values = rows.Block{Float64: append(wide, row.Float64...)}
 }
 
-func (p *samplePart) copyRow(plan samplePlan, from *samplePart, row int) {
-	if plan.sparse {
+func (p *part) copyRow(plan Plan, from *part, row int) {
+	if plan.Sparse {
 		lo, hi := from.offsets[row], from.offsets[row+1]
 		p.addSparse(from.positions[row], from.indices[lo:hi], from.values.Float32[lo:hi])
 	} else {
-		p.addDense(from.positions[row], from.values.Slice(row, row+1, plan.whole.Columns))
+		p.addDense(from.positions[row], from.values.Slice(row, row+1, plan.Whole.Columns))
 	}
 }
 
-func (p *samplePart) source(plan samplePlan) rows.Source {
-	if plan.sparse {
+func (p *part) source(plan Plan) rows.Source {
+	if plan.Sparse {
 		return rows.Sparse(p.matrix(plan))
 	}
-	return rows.FromBlock(p.values, plan.whole.Columns)
+	return rows.FromBlock(p.values, plan.Whole.Columns)
 }
 
-func (p *samplePart) matrix(plan samplePlan) *sparse.CSR[float32] {
-	return &sparse.CSR[float32]{Rows: len(p.positions), Columns: plan.whole.Columns, Offsets: p.offsets, Indices: p.indices, Values: p.values.Float32}
+func (p *part) matrix(plan Plan) *sparse.CSR[float32] {
+	return &sparse.CSR[float32]{Rows: len(p.positions), Columns: plan.Whole.Columns, Offsets: p.offsets, Indices: p.indices, Values: p.values.Float32}
 }
 
-func (p *samplePart) valid(plan samplePlan) bool {
-	if plan.sparse {
+func (p *part) valid(plan Plan) bool {
+	if plan.Sparse {
 		return p.matrix(plan).Validate() == nil
 	}
-	return len(p.positions)*plan.whole.Columns == p.values.Len()
+	return len(p.positions)*plan.Whole.Columns == p.values.Len()
 }

@@ -1,0 +1,94 @@
+package method
+
+import (
+	"cmp"
+
+	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/method/anchor"
+	"github.com/ascfast/ascfast/internal/work"
+	"github.com/ascfast/ascfast/sparse"
+)
+
+// learned is the default: Algorithm 1 of the paper, with the anchor affinity learned from the rows.
+func (t *Training) learned() (*Problem, error) {
+	n := t.points.Len()
+	t.Facts.Sample = n
+	links := t.linksFor(n, t.AnchorCount(n))
+	set, mapper, err := t.selectAnchors(anchor.Options{Steps: t.LloydSteps, Neighbors: links})
+	if err != nil {
+		return nil, err
+	}
+	t.Begin(work.Graph, 0)
+	if m := mapper.Anchors(); m <= links && n >= 10*m {
+		// A few piles of equal rows would all be linked alike.
+		links = 1
+	}
+	w, err := set.Affinity(t.Pool, t.SIMD, t.Weights, links)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.boundSearch(set, mapper); err != nil {
+		return nil, err
+	}
+	return &Problem{Problem: t.anchorProblem(set, w), tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
+		if found.Votes.Dim == 0 {
+			return mapper, votingTable(found)
+		}
+		return mapper, assign.NewTable(assign.DenseScores(found.Votes), found.Embedding)
+	}}, nil
+}
+
+// linksFor returns t, the number of anchors that each of n rows ties together, for m anchors.
+func (c Config) linksFor(n, m int) int {
+	switch {
+	case n >= c.RowsPerAnchor*m:
+		return c.FewerLinks
+	case c.K > 1 && m >= 4*c.K:
+		// Links should not outnumber a cluster's anchors.
+		return min(m/c.K, c.Links)
+	}
+	return c.Links
+}
+
+// selectAnchors chooses the anchors, and returns the mapper on them.
+// Of opts, only Steps, Exact and the least number of Neighbors are read.
+func (t *Training) selectAnchors(opts anchor.Options) (*anchor.Set, *assign.Dense, error) {
+	t.Begin(work.Anchors, 0)
+	opts.SIMD, opts.Seed, opts.Count = t.SIMD, t.Seed, t.AnchorCount(t.points.Len())
+	opts.Neighbors = max(opts.Neighbors, cmp.Or(t.Neighbors, t.Mix))
+	set, err := anchor.Select(t.Pool, t.points, t.Weights, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	return set, t.mapperOn(set), nil
+}
+
+func (t *Training) mapperOn(set *anchor.Set) *assign.Dense {
+	m := set.Anchors().Len()
+	t.near, t.Facts.Anchors, t.Facts.Neighbors = set.Near, m, min(cmp.Or(t.Neighbors, t.Mix), m)
+	return &assign.Dense{Frame: t.frame, Index: set.Index, Neighbors: t.Facts.Neighbors}
+}
+
+// boundSearch caps the cost of a row where most rows are still to be labelled.
+// In a cloud of many dimensions the index prunes little, and the anchors that
+// the cap hides are hardly nearer than those that it leaves.
+func (t *Training) boundSearch(set *anchor.Set, mapper *assign.Dense) error {
+	if !t.Partial || t.stride() < 2 {
+		return nil
+	}
+	narrow, err := set.Narrowed(t.Pool, t.SIMD, t.points, mapper.Neighbors, t.MostCandidates)
+	if err == nil {
+		mapper.Index, t.near = narrow.Index, narrow.Near
+	}
+	return err
+}
+
+// anchorProblem returns the problem of cutting the affinity w between the anchors of a set.
+func (t *Training) anchorProblem(set *anchor.Set, w *sparse.CSR[float64]) cut.Problem {
+	members := set.Members(t.Weights)
+	for i := range members {
+		members[i] *= t.stride()
+	}
+	return cut.Problem{W: w, Counts: members, Positions: set.Anchors()}
+}

@@ -1,0 +1,83 @@
+package method
+
+import (
+	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/work"
+	"github.com/ascfast/ascfast/kernel"
+)
+
+// Model carries a clustering to any row.
+type Model struct {
+	Mapper assign.Mapper
+	Table  *assign.Table
+	// Labels is that of every row, where the sample had them all.
+	Labels []int32
+}
+
+// HasModel reports whether the method can label new rows.
+func (p *Problem) HasModel() bool { return p.tabulate != nil }
+
+// Rows gives each row the label and embedding of its node, for a method
+// without a model. It numbers the k clusters by their first rows.
+func (p *Problem) Rows(found *cut.Clustering) (labels []int32, embedding kernel.Points, k int) {
+	labels, embedding = found.Labels, found.Embedding
+	if p.NodeOf != nil {
+		labels, embedding = make([]int32, len(p.NodeOf)), embedding.Pick(p.NodeOf)
+		for i, node := range p.NodeOf {
+			labels[i] = found.Labels[node]
+		}
+	}
+	return labels, embedding, cut.Renumber(labels)
+}
+
+// Model returns the model of a clustering. It drops any cluster that gets no
+// row of the sample, so that the labels are consecutive.
+func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
+	t := p.training
+	t.Begin(work.LAE, 0)
+	m.Mapper, m.Table = p.tabulate(found)
+	if !t.Whole() && t.near.Count > 0 && m.Table.SurelyUsed(t.near) {
+		return m, nil
+	}
+	for {
+		if m.Labels, err = t.label(m.Mapper, m.Table); err != nil {
+			return m, t.Locate(err)
+		}
+		used := usedClusters(m.Labels, m.Table.K())
+		if len(used) == m.Table.K() {
+			break
+		}
+		m.Table = m.Table.Keep(used)
+	}
+	if !t.Whole() {
+		m.Labels = nil
+	}
+	return m, nil
+}
+
+func usedClusters(labels []int32, k int) (used []int32) {
+	seen := make([]bool, k)
+	for _, label := range labels {
+		seen[label] = true
+	}
+	for cluster := range seen {
+		if seen[cluster] {
+			used = append(used, int32(cluster))
+		}
+	}
+	return used
+}
+
+// label labels the sample, from what the method kept of it where it can.
+func (t *Training) label(mapper assign.Mapper, table *assign.Table) ([]int32, error) {
+	if t.relabel != nil {
+		return t.relabel(mapper, table), nil
+	}
+	if dense, ok := mapper.(*assign.Dense); ok && t.near.Count >= dense.Neighbors {
+		return dense.LabelPoints(t.Pool, t.SIMD, table, t.points, t.near)
+	}
+	n, _ := t.Dims()
+	labels := make(assign.Labels, n)
+	return labels, assign.Pass(t.Env, mapper, t.Sample, assign.Job{Table: table, Into: []assign.Accumulator{labels}})
+}

@@ -1,0 +1,97 @@
+package ascfast
+
+import (
+	"fmt"
+
+	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/graph"
+	"github.com/ascfast/ascfast/internal/method"
+)
+
+func (result *Result) warnf(format string, args ...any) {
+	result.Warnings = append(result.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (result *Result) notef(format string, args ...any) {
+	result.Notes = append(result.Notes, fmt.Sprintf(format, args...))
+}
+
+// describeRows adds the settings, notes and warnings that the facts of a fit of rows call for.
+func (r *run) describeRows(result *Result, facts method.Facts, found *cut.Clustering) {
+	s := &result.Settings
+	s.Sample, s.Dimensions, s.Anchors, s.Neighbors, s.Sigma = facts.Sample, facts.Dimensions, facts.Anchors, facts.Neighbors, facts.Sigma
+	if s.Metric, s.Scale = r.Metric, r.Scale; r.Method == ASC {
+		s.Affinity = r.Affinity
+	}
+	r.describeFrame(result, facts)
+	// A few points out of all others' reach are outliers. More speak of the width.
+	const isolated = "%d of %d %s have no affinity to any other at this sigma"
+	if 10*facts.Isolated > facts.Nodes {
+		result.warnf(isolated+"; try a larger one", facts.Isolated, facts.Nodes, facts.Noun)
+	} else if facts.Isolated > 0 {
+		result.notef(isolated, facts.Isolated, facts.Nodes, facts.Noun)
+	}
+	if facts.Unlinked {
+		result.warnf("with one neighbour no two landmarks share a row, so the clusters say little; give more")
+	}
+	if r.Method == PIC {
+		result.notef("the power iteration stopped at p = %d", found.Steps)
+	}
+	r.describeCut(result, found, "as too few rows are distinct")
+}
+
+func (r *run) describeFrame(result *Result, facts method.Facts) {
+	const nearlyAll = 0.95
+	if facts.DominantShare >= nearlyAll {
+		name := fmt.Sprint(facts.Dominant + 1)
+		if r.ColumnNames != nil {
+			name = fmt.Sprintf("%q", r.ColumnNames[facts.Dominant])
+		}
+		result.warnf("column %s holds %.1f%% of the variance, so the others hardly count; if their units differ, try %s", name, 100*facts.DominantShare, r.spell("scale", "standard"))
+	}
+	if facts.Unshifted {
+		result.notef("columns were scaled but not shifted, which would fill in the zeros of sparse rows")
+	}
+	if facts.RawCounts {
+		result.warnf("the values look like counts, whose euclidean distances mostly measure the length of a row; try %s", r.spell("scale", "tfidf", "metric", "cosine"))
+	}
+}
+
+// describeGraph notes what was done to a given graph.
+func describeGraph(result *Result, g *graph.Graph) {
+	if g.Directed {
+		result.notef("the graph was directed or one-sided, and was made symmetric: each pair has the mean of its two directions")
+	}
+	if g.Loops > 0 {
+		result.notef("self-loops were ignored (%d)", g.Loops)
+	}
+}
+
+// describeCut adds what a clustering calls for, with the reason why it may have too few clusters.
+func (r *run) describeCut(result *Result, found *cut.Clustering, whyFewer string) {
+	describeSolve(result, found)
+	if found.Fragments > 0 {
+		result.notef("fragments too small for a cluster joined the largest (%d, with %d members in all)", found.Fragments, found.Strays)
+	}
+	if groups := found.Components - found.Fragments; found.Structureless {
+		result.warnf("the graph has no structure: no split of it is better than chance, so the clusters may be arbitrary")
+	} else if groups > found.Wanted && found.Wanted > 1 && found.Sizes != nil {
+		result.warnf("the graph has %d detached groups, so the smallest %d share one cluster; ask for more clusters to part them", groups, groups-found.Wanted+1)
+	}
+	if result.K < found.Wanted {
+		result.warnf("only %d of the %d clusters could be formed, %s", result.K, found.Wanted, whyFewer)
+	}
+}
+
+func describeSolve(result *Result, found *cut.Clustering) {
+	if !found.Solve.Converged {
+		result.warnf("the eigensolver stopped at a residual of %.2g without converging, so the clusters may be poor", found.Solve.Residual)
+	}
+}
+
+func describeEigenmap(result *Result, found *cut.Clustering) {
+	describeSolve(result, found)
+	if found.Components > 1 {
+		result.warnf("the graph has %d detached groups, so its first dimensions only tell those apart", found.Components)
+	}
+}

@@ -15,6 +15,7 @@ type Searcher struct {
 	panel           []float32
 	distance, fresh []float32
 	index, sequence []int32
+	bytes           *byteScratch
 }
 
 // InCell finds the nearest targets of the listed points, which all lie in one

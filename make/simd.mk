@@ -5,7 +5,7 @@ ARM64_PACKAGES = ./internal/simd ./kernel ./internal/kmeans ./lae
 
 # Regenerates in a copy, whose underscore hides it from ./...
 check-generated:
-	rm -rf build/_simd && mkdir -p build && cp -R internal/simd build/_simd && rm build/_simd/*_amd64.s
+	rm -rf build/_simd && mkdir -p build && cp -R internal/simd build/_simd && rm build/_simd/avx*
 	go generate ./build/_simd
 	diff -ru internal/simd build/_simd
 

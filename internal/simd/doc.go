@@ -1,5 +1,6 @@
 // Package simd holds the numeric micro-kernels, each in assembly and as a
-// plain Go twin, and picks between them by a [Level] that the caller carries.
+// plain Go twin. The [Level] that a caller carries picks a table of them, in
+// which a missing entry falls to the next level down.
 //
 // The search kernels work on panels. A panel is [Lanes] points stored
 // column-major, panel[column*Lanes+lane], so that one vector instruction

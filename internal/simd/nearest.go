@@ -10,7 +10,11 @@ package simd
 func (l Level) Nearest(distance []float32, index []int32, panel, targets []float32, dim int, candidates []int32) {
 	require(len(distance) > 0 && len(distance)%Lanes == 0 && len(index) == len(distance) &&
 		dim > 0 && len(panel) >= dim*Lanes)
-	l.nearest(distance, index, panel, targets, dim, candidates)
+	nearest := tables[l].nearestFew
+	if len(distance) == Lanes {
+		nearest = tables[l].nearestOne
+	}
+	nearest(lend(distance), lend(index), lend(panel), lend(targets), dim, lend(candidates))
 }
 
 // Distances sets dst[c*Lanes+lane] to the squared distance from each lane to
@@ -18,7 +22,7 @@ func (l Level) Nearest(distance []float32, index []int32, panel, targets []float
 // [Level.Nearest] computes.
 func (l Level) Distances(dst, panel, targets []float32, dim int, candidates []int32) {
 	require(len(dst) >= len(candidates)*Lanes && dim > 0 && len(panel) >= dim*Lanes)
-	l.distances(dst, panel, targets, dim, candidates)
+	tables[l].distances(lend(dst), lend(panel), lend(targets), dim, lend(candidates))
 }
 
 func nearestGo(distance []float32, index []int32, panel, targets []float32, dim int, candidates []int32) {
@@ -28,16 +32,19 @@ func nearestGo(distance []float32, index []int32, panel, targets []float32, dim 
 	for _, candidate := range candidates {
 		laneDistances(&found, panel, targets[int(candidate)*dim:][:dim])
 		for lane, d := range &found {
-			if !(d < worst[lane]) {
-				continue
+			if d < worst[lane] {
+				insert(distance, index, last+lane, Lanes, d, candidate)
 			}
-			at := last + lane
-			for ; at >= Lanes && d < distance[at-Lanes]; at -= Lanes {
-				distance[at], index[at] = distance[at-Lanes], index[at-Lanes]
-			}
-			distance[at], index[at] = d, candidate
 		}
 	}
+}
+
+// insert puts a candidate into the list that ends at the given place, and whose slots lie lanes apart.
+func insert(distance []float32, index []int32, at, lanes int, d float32, candidate int32) {
+	for ; at >= lanes && d < distance[at-lanes]; at -= lanes {
+		distance[at], index[at] = distance[at-lanes], index[at-lanes]
+	}
+	distance[at], index[at] = d, candidate
 }
 
 func distancesGo(dst, panel, targets []float32, dim int, candidates []int32) {

@@ -14,15 +14,16 @@ func (l Level) Pack(panel, points []float32, dim int, ids []int32) {
 		}
 		ids = full[:]
 	}
-	l.pack(panel, points, dim, (*[Lanes]int32)(ids))
+	require(tables[l].pack(lend(panel), lend(points), dim, lend(ids)))
 }
 
-func packGo(panel, points []float32, dim int, ids *[Lanes]int32) {
+func packGo(panel, points []float32, dim int, ids []int32) bool {
 	for lane, id := range ids {
 		for j, x := range points[int(id)*dim : int(id)*dim+dim : len(points)] {
 			panel[j*Lanes+lane] = x
 		}
 	}
+	return true
 }
 
 // Unpack writes the first len(ids) lanes of an s × Lanes state out as rows:

@@ -5,7 +5,7 @@ package simd
 func (l Level) Project(dst, points []float32, dim int, basis []float32, width int) {
 	require(dim > 0 && width > 0 && width%Lanes == 0 && len(points)%dim == 0 &&
 		len(basis) >= dim*width && len(dst) >= len(points)/dim*width)
-	l.project(dst, points, dim, basis, width)
+	tables[l].project(lend(dst), lend(points), dim, lend(basis), width)
 }
 
 // projectGo takes two points and two outputs at a time, which measures fastest.

@@ -5,35 +5,31 @@ import "math"
 // SquaredNorms sets dst[i] to the squared length of row i of points.
 func (l Level) SquaredNorms(dst, points []float32, dim int) {
 	require(dim > 0 && len(points)%dim == 0 && len(dst) >= len(points)/dim)
-	l.squaredNorms(dst[:len(points)/dim], points, dim)
+	tables[l].squaredNorms(lend(dst[:len(points)/dim]), lend(points), dim)
 }
 
 // SquaredDistance returns |a - b|². It sums in another order than
 // [Level.Nearest], so their last bits may differ.
 func (l Level) SquaredDistance(a, b []float32) float32 {
 	require(len(a) == len(b))
-	return l.squaredDistance(a, b)
+	return tables[l].squaredDistance(lend(a), lend(b))
 }
 
 // AddScaled adds weight*src[i] to dst[i].
 func (l Level) AddScaled(dst, src []float32, weight float32) {
 	require(len(dst) == len(src))
-	l.addScaled(dst, src, weight)
+	tables[l].addScaled(lend(dst), lend(src), weight)
 }
 
 // Exp sets x[i] to exp(scale*x[i]), for scale*x[i] ≤ 0. Results near or below
 // the smallest normal float32 become 0, because subnormals are slow to use.
 func (l Level) Exp(x []float32, scale float32) {
-	l.exp(x, scale)
+	tables[l].exp(lend(x), scale)
 }
 
 // FirstAbove returns the position of the first value above floor, or len(values).
 func (l Level) FirstAbove(values []float32, floor float32) (at int) {
-	if l.HasBlockKernels() {
-		at = firstAboveAsm(values, floor)
-	} else {
-		at = skipEights(values, floor)
-	}
+	at = tables[l].firstAbove(lend(values), floor)
 	for at < len(values) && !(values[at] > floor) {
 		at++
 	}

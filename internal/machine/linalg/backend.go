@@ -93,7 +93,7 @@ const smallOrder = 256
 
 // Fastest returns the engine that is quickest to factorise a matrix of the given order.
 func (e Engine) Fastest(order int) Engine {
-	if order <= smallOrder && e.SIMD.HasBlockKernels() {
+	if order <= smallOrder && e.SIMD.VectorBits() > 0 {
 		e.Backend.pureGo = true
 	}
 	return e

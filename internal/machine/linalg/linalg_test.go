@@ -184,7 +184,7 @@ func TestLowestStopsWhenCancelled(t *testing.T) {
 }
 
 func BenchmarkLowest(b *testing.B) {
-	for _, n := range []int{24, 64, 256, 1000} {
+	for _, n := range []int{16, 24, 48, 96, 128, 256, 1000} {
 		a, work := randomSymmetric(n), NewMatrix[float64](n, n)
 		for _, backend := range Available() {
 			for _, count := range []int{10, n} {
@@ -224,23 +224,44 @@ func BenchmarkWhiten(b *testing.B) {
 	}
 }
 
-// BenchmarkGemm times one task of the product of a tall block with a square.
+// BenchmarkGemm times the products that one task makes: a tall block by a
+// square, rows by a basis, and a transposed chunk by a block. The kernel
+// and OpenBLAS take turns, and the best turn of each counts.
 func BenchmarkGemm(b *testing.B) {
-	for _, n := range []int{16, 64, 128, 256, 1184} {
-		dst, x, square := random[float32](96, n), random[float32](96, n), random[float32](n, n)
-		run := func(name string, gemm func(Matrix[float32], blas.Transpose, Matrix[float32], Matrix[float32])) {
-			b.Run(fmt.Sprintf("columns=%d/%s", n, name), func(b *testing.B) {
-				for b.Loop() {
-					gemm(dst, blas.NoTrans, x, square)
-				}
-				b.ReportMetric(float64(2*96*n*n*b.N)/float64(b.Elapsed().Nanoseconds()), "Gflop/s")
-			})
-		}
-		run("kernel", func(dst Matrix[float32], t blas.Transpose, x, y Matrix[float32]) {
-			gemmByKernel(simd.Best(), dst, t, x, y)
-		})
-		for _, backend := range Available() {
-			run(backend.Name(), backend.library().gemm32)
-		}
+	for _, shape := range [][3]int{
+		{2048, 16, 16}, {1024, 24, 24}, {448, 48, 48}, {96, 96, 96}, {96, 128, 128}, {96, 256, 256}, {96, 512, 512}, {96, 1184, 1184},
+		{96, 784, 40}, {96, 2048, 16}, {96, 256, 144}, {48, 48, 48},
+	} {
+		benchGemm[float32](b, blas.NoTrans, shape[0], shape[1], shape[2])
+		benchGemm[float64](b, blas.NoTrans, shape[0], shape[1], shape[2])
 	}
+	for _, shape := range [][2]int{{16, 16}, {24, 48}, {24, 96}, {24, 192}, {192, 40}, {192, 192}} {
+		benchGemm[float32](b, blas.Trans, shape[0], chunkRows, shape[1])
+		benchGemm[float64](b, blas.Trans, shape[0], chunkRows, shape[1])
+	}
+}
+
+func benchGemm[T Float](b *testing.B, t blas.Transpose, rows, depth, columns int) {
+	dst, x, y := random[T](rows, columns), random[T](rows, depth), random[T](depth, columns)
+	if t == blas.Trans {
+		x = x.Transposed()
+	}
+	b.Run(fmt.Sprintf("%T/%c/%dx%dx%d", T(0), t, rows, depth, columns), func(b *testing.B) {
+		ways := map[string]func(){Backend{}.Name(): func() { gemmByLibrary(Backend{}.library(), dst, t, x, y) }}
+		for _, level := range simd.Available()[1:] {
+			ways[level.String()] = func() { gemmByKernel(level, dst, t, x, y) }
+		}
+		best := map[string]float64{}
+		for b.Loop() {
+			for name, gemm := range ways {
+				start := time.Now()
+				gemm()
+				best[name] = max(best[name], float64(2*rows*depth*columns)/float64(time.Since(start)))
+			}
+		}
+		b.ReportMetric(0, "ns/op")
+		for name, rate := range best {
+			b.ReportMetric(rate, name+"-GFLOP/s")
+		}
+	})
 }

@@ -11,15 +11,19 @@ func Gemm[T Float](e Engine, dst Matrix[T], t blas.Transpose, a, b Matrix[T]) {
 	if dst.Rows == 0 || dst.Columns == 0 || b.Rows == 0 {
 		return
 	}
-	if e.SIMD.HasBlockKernels() && dst.Columns%simd.BlockColumns == 0 && (dst.Columns <= narrowColumns || !e.Backend.Native()) {
+	if e.SIMD.VectorBits() > 0 && dst.Columns%simd.BlockColumns == 0 && (dst.Columns <= narrowColumns || !e.Backend.Native()) {
 		gemmByKernel(e.SIMD, dst, t, a, b)
 		return
 	}
+	gemmByLibrary(e.Backend.library(), dst, t, a, b)
+}
+
+func gemmByLibrary[T Float](l library, dst Matrix[T], t blas.Transpose, a, b Matrix[T]) {
 	switch dst := any(dst).(type) {
 	case Matrix[float32]:
-		e.Backend.library().gemm32(dst, t, any(a).(Matrix[float32]), any(b).(Matrix[float32]))
+		l.gemm32(dst, t, any(a).(Matrix[float32]), any(b).(Matrix[float32]))
 	case Matrix[float64]:
-		e.Backend.library().gemm64(dst, t, any(a).(Matrix[float64]), any(b).(Matrix[float64]))
+		l.gemm64(dst, t, any(a).(Matrix[float64]), any(b).(Matrix[float64]))
 	}
 }
 

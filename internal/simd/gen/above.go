@@ -9,7 +9,7 @@ import (
 // firstAbove looks at whole groups of 32 values, and returns their end if none is above the floor.
 func firstAbove() {
 	const registers, greater = 4, 0x1e
-	signature("firstAboveAsm", "func(values []float32, floor float32) int")
+	signature("firstAbove", "func(values []float32, floor float32) int")
 	values, i, floor := base("values"), zero(), broadcast(Load(Param("floor"), XMM()))
 	while("groups", i, roundDown(length("values"), 8*registers), func() {
 		above, some, bits := times(registers, YMM), YMM(), GP64()

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 
+	"github.com/mmcloughlin/avo/attr"
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -11,32 +12,50 @@ import (
 
 const (
 	lanes  = 16        // points in a panel
-	vector = 32        // bytes in a register
 	column = lanes * 4 // bytes in a panel's column
-	halves = 2         // registers in a panel's column
+)
+
+// The level that is being written.
+var (
+	level    = flag.String("level", "AVX2", "AVX2 or AVX512")
+	avx512   bool
+	register = YMM
+	vector   = 32 // bytes in a register
+	floats   = 8  // float32 values in a register
 )
 
 func main() {
-	blocks := flag.Bool("blocks", false, "write the kernels that only amd64 has instead")
 	flag.Parse()
-	ConstraintExpr("!noasm")
-	if *blocks {
-		blockKernels()
-		firstAbove()
-		Generate()
-		return
+	if avx512 = *level == "AVX512"; avx512 {
+		register, vector, floats = ZMM, 64, 16
 	}
-	pack()
+	ConstraintExpr("!noasm")
 	distances()
 	nearestOne()
 	nearestFew()
-	projectTile()
+	quantize()
+	shortlist()
 	standardize(32)
 	standardize(64)
 	squaredNorms()
 	squaredDistance()
 	addScaled()
 	exp()
+	reflectStrip()
+	for _, p := range precisions {
+		p.diffuse()
+		p.gemmTile()
+	}
+	// These measure little or no faster in wider registers.
+	if !avx512 {
+		pack()
+		firstAbove()
+		rotateStrip()
+		for _, p := range precisions {
+			p.combine()
+			p.columnDots()
+		}
+	}
 	Generate()
 }
 
@@ -57,7 +76,7 @@ func indexed(pointer, index Register, scale uint8) Mem {
 	return Mem{Base: pointer, Index: index, Scale: scale}
 }
 
-func clone(r Register) GPVirtual {
+func clone(r Op) GPVirtual {
 	c := GP64()
 	MOVQ(r, c)
 	return c
@@ -70,19 +89,42 @@ func zero() GPVirtual {
 }
 
 func zeroVector() VecVirtual {
-	v := YMM()
+	v := register()
 	VXORPS(v, v, v)
 	return v
 }
 
 func load(m Mem) VecVirtual {
-	v := YMM()
+	v := register()
 	VMOVUPS(m, v)
 	return v
 }
 
+// loadAll loads n registers from consecutive memory.
+func loadAll(m Mem, n int) []VecVirtual {
+	all := make([]VecVirtual, n)
+	for i := range all {
+		all[i] = load(m.Offset(i * vector))
+	}
+	return all
+}
+
+func storeAll(all []VecVirtual, m Mem) {
+	for i, v := range all {
+		VMOVUPS(v, m.Offset(i*vector))
+	}
+}
+
+// pairwise folds four registers into the first, as (a ∘ b) ∘ (c ∘ d).
+func pairwise(fold func(...Op), v []VecVirtual) VecVirtual {
+	fold(v[1], v[0], v[0])
+	fold(v[3], v[2], v[2])
+	fold(v[2], v[0], v[0])
+	return v[0]
+}
+
 func broadcast(m Op) VecVirtual {
-	v := YMM()
+	v := register()
 	VBROADCASTSS(m, v)
 	return v
 }
@@ -135,5 +177,10 @@ func constant(name string, value float32) Mem {
 }
 
 func signature(name, format string, args ...any) {
-	TEXT(name, NOSPLIT, fmt.Sprintf(format, args...))
+	declare(name, NOSPLIT, fmt.Sprintf(format, args...))
+}
+
+func declare(name string, attributes attr.Attribute, signature string) {
+	TEXT(name+*level, attributes, signature)
+	Pragma("noescape")
 }

@@ -8,7 +8,7 @@ import (
 
 // pack transposes eight rows at a time, and reports whether all of them exist.
 func pack() {
-	signature("packAsm", "func(panel, points []float32, dim int, ids *[%d]int32) bool", lanes)
+	signature("pack", "func(panel, points []float32, dim int, ids []int32) bool")
 	dim, lane := integer("dim"), zero()
 	repeat("halves", lane, U8(lanes), func() {
 		rows := locateRows(dim, lane)
@@ -35,7 +35,7 @@ func pack() {
 			ADDQ(U8(4), j)
 		})
 		Label("next_half")
-		ADDQ(U8(lanes/halves), lane)
+		ADDQ(U8(floats), lane)
 	})
 	returnBool(1)
 	Label("out_of_range")
@@ -43,10 +43,10 @@ func pack() {
 }
 
 func locateRows(dim, lane Register) []GPVirtual {
-	ids, points, last := integer("ids"), base("points"), length("points")
+	ids, points, last := base("ids"), base("points"), length("points")
 	SUBQ(dim, last)
 	JLT(LabelRef("out_of_range"))
-	rows := times(lanes/halves, GP64)
+	rows := times(floats, GP64)
 	for i, row := range rows {
 		MOVLQSX(indexed(ids, lane, 4).Offset(i*4), row)
 		IMULQ(dim, row)

@@ -18,7 +18,7 @@ const (
 // standardize handles a multiple of lanes values of the given size in bits.
 func standardize(bits int) {
 	name := fmt.Sprint("standardize", bits)
-	signature(name+"Asm", "func(dst []float32, src []float%d, centre, gain []float64) bool", bits)
+	signature(name, "func(dst []float32, src []float%d, centre, gain []float64) bool", bits)
 	dst, src, centre, gain := base("dst"), base("src"), base("centre"), base("gain")
 	period, end, j, restart := length("centre"), length("src"), zero(), zero()
 	size := bits / 8
@@ -29,16 +29,14 @@ func standardize(bits int) {
 		for line := 0; line < lanes*size; line += 64 {
 			PREFETCHT0(at(src, lookAhead+line))
 		}
-		for first := 0; first < lanes; first += 8 {
-			quads := times(2, YMM)
-			for i, v := range quads {
-				widen(bits, at(src, (first+4*i)*size), v, faults)
-				VSUBPD(indexed(centre, j, 8).Offset((first+4*i)*8), v, v)
-				VMULPD(indexed(gain, j, 8).Offset((first+4*i)*8), v, v)
-				VCVTPD2PSY(v, v.AsX())
+		for first := 0; first < lanes; first += floats {
+			halves, doubles := times(2, register), floats/2
+			for i, v := range halves {
+				widen(bits, at(src, (first+doubles*i)*size), v, faults)
+				VSUBPD(indexed(centre, j, 8).Offset((first+doubles*i)*8), v, v)
+				VMULPD(indexed(gain, j, 8).Offset((first+doubles*i)*8), v, v)
 			}
-			v := quads[0]
-			VINSERTF128(U8(1), quads[1].AsX(), v, v)
+			v := narrow(halves[0], halves[1])
 			VMINPS(high, v, v)
 			VMAXPS(low, v, v)
 			VMOVUPS(v, at(dst, first*4))
@@ -49,21 +47,41 @@ func standardize(bits int) {
 		CMPQ(j, period)
 		CMOVQEQ(restart, j)
 	})
-	VPTEST(faults, faults)
+	if avx512 {
+		some := K()
+		VPTESTMD(faults, faults, some)
+		KORTESTW(some, some)
+	} else {
+		VPTEST(faults, faults)
+	}
 	finite := GP8()
 	SETEQ(finite)
 	Store(finite, ReturnIndex(0))
 	leave()
 }
 
-// widen loads four values as float64. x - x has a bit set only if x is not finite.
+// narrow rounds two registers of float64 into one of float32.
+func narrow(low, high VecVirtual) VecVirtual {
+	if avx512 {
+		VCVTPD2PS(low, low.AsY())
+		VCVTPD2PS(high, high.AsY())
+		VINSERTF32X8(U8(1), high.AsY(), low, low)
+	} else {
+		VCVTPD2PSY(low, low.AsX())
+		VCVTPD2PSY(high, high.AsX())
+		VINSERTF128(U8(1), high.AsX(), low, low)
+	}
+	return low
+}
+
+// widen loads a register of values as float64. x - x has a bit set only if x is not finite.
 func widen(bits int, src Mem, v, faults VecVirtual) {
 	if bits == 32 {
 		VCVTPS2PD(src, v)
 	} else {
 		VMOVUPD(src, v)
 	}
-	residue := YMM()
+	residue := register()
 	VSUBPD(v, v, residue)
-	VPOR(residue, faults, faults)
+	VORPS(residue, faults, faults)
 }

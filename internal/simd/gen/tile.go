@@ -6,103 +6,127 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// group is the number of candidates in a tile. Four give the eight independent
-// sums that two FMA pipes of latency four need.
-const group = 4
-
-// tile is the squared distances from a panel to a group of candidates.
-type tile [group][halves]VecVirtual
-
-// scan is the body that all search kernels share. It walks a list of
-// candidates, a tile at a time.
+// scan is what all search kernels share. It walks a list of candidates, a group at a time.
 type scan struct {
-	panel, targets, rowBytes Register
-	next, end                Register // within the candidates
-	padded                   Mem      // room for a last, short group
+	lanes, group int
+	// next and end are addresses within the candidates.
+	next Register
+	end  Mem
+	// tile measures the panel against the next group, and moves past it.
+	tile func(visitor)
 }
 
-func newScan() scan {
-	s := scan{base("panel"), base("targets"), stride("dim"), base("candidates"), length("candidates"), AllocLocal(group * 4)}
-	LEAQ(indexed(s.next, s.end, 4), s.end)
+// visitor is handed the squared distances from one register of lanes to the
+// group's candidate c, whose row number is at id. It may overwrite them.
+type visitor func(c, part int, sum VecVirtual, id Mem)
+
+func newScan(lanes, group int) *scan {
+	s, end := &scan{lanes: lanes, group: group, next: base("candidates"), end: AllocLocal(8)}, length("candidates")
+	LEAQ(indexed(s.next, end, 4), end)
+	MOVQ(end, s.end)
+	return s
+}
+
+// parts returns the number of registers that hold a value for each lane.
+func (s *scan) parts() int { return s.lanes / floats }
+
+// floatScan has tiles of eight registers: the independent sums that two FMA pipes of latency four need.
+func floatScan() *scan {
+	s := newScan(lanes, 8*floats/lanes)
+	s.tile = func(visit visitor) {
+		ids := s.take()
+		for c, sums := range s.measure(ids) {
+			for part, sum := range sums {
+				visit(c, part, sum, at(ids, c*4))
+			}
+		}
+	}
 	return s
 }
 
 // take returns the address of the next group's row numbers and moves past it.
 // A short group is filled with repeats of the last candidate.
-func (s scan) take() Register {
-	ids := clone(s.next)
-	ADDQ(U8(group*4), s.next)
+func (s *scan) take() Register {
+	ids, padded := clone(s.next), AllocLocal(s.group*4)
+	ADDQ(U8(s.group*4), s.next)
 	CMPQ(s.next, s.end)
 	JLE(LabelRef("whole_group"))
-	last, id := GP64(), GP32()
-	LEAQ(at(s.end, -4), last)
-	for c := range group {
+	last, id := clone(s.end), GP32()
+	SUBQ(U8(4), last)
+	for c := range s.group {
 		MOVL(at(ids, 0), id)
-		MOVL(id, s.padded.Offset(c*4))
+		MOVL(id, padded.Offset(c*4))
 		ADDQ(U8(4), ids)
 		atMost(ids, last)
 	}
-	LEAQ(s.padded, ids)
+	LEAQ(padded, ids)
 	Label("whole_group")
 	return ids
 }
 
 // measure computes the tile of a group. Each sum runs through the columns in
-// order, so its bits do not depend on its place in the tile.
-func (s scan) measure(ids Register) tile {
-	var sums tile
-	rows := times(group, GP64)
+// order, so its bits depend neither on its place in the tile nor on the registers' width.
+func (s *scan) measure(ids Register) (sums [][]VecVirtual) {
+	rows, rowBytes, targets := times(s.group, GP64), stride("dim"), base("targets")
 	for c, row := range rows {
 		MOVL(at(ids, c*4), row.As32())
-		IMULQ(s.rowBytes, row)
-		ADDQ(s.targets, row)
-		sums[c] = [halves]VecVirtual{YMM(), YMM()}
+		IMULQ(rowBytes, row)
+		ADDQ(targets, row)
+		sums = append(sums, times(s.parts(), register))
 	}
-	panel, offset := clone(s.panel), zero()
-	advance := func(columns int, accumulate func(x, y, sum Op)) {
+	panel, offset := base("panel"), zero()
+	advance := func(columns int, accumulate func(...Op)) {
 		for j := range columns {
-			points := [halves]VecVirtual{load(at(panel, j*column)), load(at(panel, j*column+vector))}
+			points := loadAll(at(panel, j*column), s.parts())
 			for c, row := range rows {
-				target := broadcast(indexed(row, offset, 1).Offset(j * 4))
-				// Both differences come before both products, which measures 6% faster.
-				differences := [halves]VecVirtual{YMM(), target}
-				for half, difference := range differences {
-					VSUBPS(target, points[half], difference)
-				}
-				for half, difference := range differences {
-					accumulate(difference, difference, sums[c][half])
+				for part, difference := range subtract(points, indexed(row, offset, 1).Offset(j*4)) {
+					accumulate(difference, difference, sums[c][part])
 				}
 			}
 		}
 		ADDQ(U32(columns*column), panel)
 		ADDQ(U8(columns*4), offset)
 	}
-	start := func(x, y, sum Op) { VMULPS(x, y, sum) }
-	add := func(x, y, sum Op) { VFMADD231PS(x, y, sum) }
-
-	advance(1, start)
-	TESTQ(U32(4), s.rowBytes)
+	advance(1, VMULPS)
+	TESTQ(U32(4), rowBytes)
 	JNZ(LabelRef("pairs_remain"))
-	advance(1, add)
+	advance(1, VFMADD231PS)
 	Label("pairs_remain")
-	while("columns", offset, s.rowBytes, func() { advance(2, add) })
+	while("columns", offset, rowBytes, func() { advance(2, VFMADD231PS) })
 	return sums
 }
 
+// subtract returns a column of points less one value. Both of AVX2's
+// differences come before both products, which measures 6% faster.
+func subtract(points []VecVirtual, value Mem) []VecVirtual {
+	differences := times(len(points), register)
+	if avx512 {
+		VSUBPS_BCST(value, points[0], differences[0])
+		return differences
+	}
+	target := broadcast(value)
+	for part, difference := range differences {
+		VSUBPS(target, points[part], difference)
+	}
+	return differences
+}
+
 func distances() {
-	signature("distancesAsm", "func(dst, panel, targets []float32, dim int, candidates []int32)")
-	s, dst := newScan(), base("dst")
+	signature("distances", "func(dst, panel, targets []float32, dim int, candidates []int32)")
+	s, dst := floatScan(), base("dst")
 	while("groups", s.next, s.end, func() {
-		left := clone(s.end)
-		SUBQ(s.next, left)
-		for c, sums := range s.measure(s.take()) {
-			CMPQ(left, U8(c*4))
-			JLE(LabelRef("groups_done"))
-			for half, sum := range sums {
-				VMOVUPS(sum, at(dst, c*column+half*vector))
+		var surplus Register
+		s.tile(func(c, part int, sum VecVirtual, _ Mem) {
+			if surplus == nil {
+				surplus = clone(s.next)
+				SUBQ(s.end, surplus)
+			} else if part == 0 {
+				CMPQ(surplus, U8((s.group-c)*4))
+				JGE(LabelRef("groups_done"))
 			}
-		}
-		ADDQ(U32(group*column), dst)
+			VMOVUPS(sum, at(dst, c*column+part*vector))
+		})
+		ADDQ(U32(s.group*column), dst)
 	})
 	leave()
 }

@@ -9,8 +9,18 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// tailMask selects the first n%8 lanes.
-func tailMask(n Register) VecVirtual {
+// tail reads only the values that follow the last whole register of a slice.
+type tail struct{ mask Register }
+
+func newTail(n Register) tail {
+	if avx512 {
+		mask, count, bits := K(), clone(n), GP64()
+		ANDQ(U8(floats-1), count)
+		MOVQ(I32(-1), bits)
+		BZHIQ(count, bits, bits)
+		KMOVW(bits.As32(), mask)
+		return tail{mask}
+	}
 	if window.Symbol.Name == "" {
 		window = GLOBL("window", RODATA|NOPTR)
 		for i, bits := range []uint64{math.MaxUint64, 0} {
@@ -23,7 +33,17 @@ func tailMask(n Register) VecVirtual {
 	LEAQ(window, table)
 	ANDQ(U8(7), back)
 	NEGQ(back)
-	return load(indexed(table, back, 4).Offset(vector))
+	return tail{load(indexed(table, back, 4).Offset(vector))}
+}
+
+func (t tail) load(m Mem) VecVirtual {
+	v := register()
+	if avx512 {
+		VMOVUPS_Z(m, t.mask, v)
+	} else {
+		VMASKMOVPS(m, t.mask, v)
+	}
+	return v
 }
 
 // window is eight set lanes and then eight clear ones.
@@ -36,35 +56,33 @@ func roundDown(n Register, multiple int) Register {
 	return r
 }
 
-// sumOfSquares adds up the squares of n terms. term makes eight of them, reading
+// sumOfSquares adds up the squares of n terms. term makes a register of them, reading
 // the operands that start at element i through the given function.
-func sumOfSquares(n Register, mask VecVirtual, term func(read func(Register) VecVirtual) VecVirtual) Register {
+func sumOfSquares(n Register, rest tail, term func(read func(Register) VecVirtual) VecVirtual) Register {
 	i, sums := zero(), times(4, zeroVector)
 	add := func(sum VecVirtual, read func(Mem) VecVirtual) {
 		v := term(func(operand Register) VecVirtual { return read(indexed(operand, i, 4)) })
 		VFMADD231PS(v, v, sum)
 	}
 	for _, unroll := range []int{4, 1} {
-		while(fmt.Sprint("vectors", unroll), i, roundDown(n, unroll*8), func() {
+		while(fmt.Sprint("vectors", unroll), i, roundDown(n, unroll*floats), func() {
 			for u, sum := range sums[:unroll] {
 				add(sum, func(m Mem) VecVirtual { return load(m.Offset(u * vector)) })
 			}
-			ADDQ(U8(unroll*8), i)
+			ADDQ(U8(unroll*floats), i)
 		})
 	}
 	CMPQ(i, n)
 	JEQ(LabelRef("total"))
-	add(sums[1], func(m Mem) VecVirtual {
-		v := YMM()
-		VMASKMOVPS(m, mask, v)
-		return v
-	})
+	add(sums[1], rest.load)
 	Label("total")
-	VADDPS(sums[1], sums[0], sums[0])
-	VADDPS(sums[3], sums[2], sums[2])
-	VADDPS(sums[2], sums[0], sums[0])
-	total, upper := sums[0].AsX(), XMM()
-	VEXTRACTF128(U8(1), sums[0], upper)
+	sum := pairwise(VADDPS, sums)
+	if avx512 {
+		VEXTRACTF32X8(U8(1), sum, sums[1].AsY())
+		VADDPS(sums[1].AsY(), sum.AsY(), sum.AsY())
+	}
+	total, upper := sum.AsX(), XMM()
+	VEXTRACTF128(U8(1), sum.AsY(), upper)
 	VADDPS(upper, total, total)
 	VMOVHLPS(total, total, upper)
 	VADDPS(upper, total, total)
@@ -74,11 +92,11 @@ func sumOfSquares(n Register, mask VecVirtual, term func(read func(Register) Vec
 }
 
 func squaredNorms() {
-	signature("squaredNormsAsm", "func(dst, points []float32, dim int)")
+	signature("squaredNorms", "func(dst, points []float32, dim int)")
 	dst, n, point, dim := base("dst"), length("dst"), base("points"), integer("dim")
-	mask, i := tailMask(dim), zero()
+	rest, i := newTail(dim), zero()
 	while("rows", i, n, func() {
-		norm := sumOfSquares(dim, mask, func(read func(Register) VecVirtual) VecVirtual { return read(point) })
+		norm := sumOfSquares(dim, rest, func(read func(Register) VecVirtual) VecVirtual { return read(point) })
 		VMOVSS(norm, indexed(dst, i, 4))
 		LEAQ(indexed(point, dim, 4), point)
 		INCQ(i)
@@ -87,9 +105,9 @@ func squaredNorms() {
 }
 
 func squaredDistance() {
-	signature("squaredDistanceAsm", "func(a, b []float32) float32")
+	signature("squaredDistance", "func(a, b []float32) float32")
 	a, b, n := base("a"), base("b"), length("a")
-	total := sumOfSquares(n, tailMask(n), func(read func(Register) VecVirtual) VecVirtual {
+	total := sumOfSquares(n, newTail(n), func(read func(Register) VecVirtual) VecVirtual {
 		v := read(a)
 		VSUBPS(read(b), v, v)
 		return v
@@ -99,8 +117,8 @@ func squaredDistance() {
 	RET()
 }
 
-// update replaces each element of a slice, eight at a time and then one at a
-// time by the same instructions, so that an element's place does not matter.
+// update replaces each element of a slice, a register at a time and then the
+// rest by the same instructions, so that an element's place does not matter.
 func update(slice string, value func(read func(Register) VecVirtual, old VecVirtual) VecVirtual) {
 	dst, n, i := base(slice), length(slice), zero()
 	step := func(count uint8, get func(Mem) VecVirtual, put func(VecVirtual, Mem)) {
@@ -108,10 +126,15 @@ func update(slice string, value func(read func(Register) VecVirtual, old VecVirt
 		put(value(read, read(dst)), indexed(dst, i, 4))
 		ADDQ(U8(count), i)
 	}
-	while("vectors", i, roundDown(n, 8), func() {
-		step(8, load, func(v VecVirtual, m Mem) { VMOVUPS(v, m) })
+	while("vectors", i, roundDown(n, floats), func() {
+		step(uint8(floats), load, func(v VecVirtual, m Mem) { VMOVUPS(v, m) })
 	})
 	while("rest", i, n, func() {
+		if avx512 {
+			rest := newTail(n)
+			step(uint8(floats), rest.load, func(v VecVirtual, m Mem) { VMOVUPS(v, rest.mask, m) })
+			return
+		}
 		step(1, func(m Mem) VecVirtual { return broadcast(m) }, func(v VecVirtual, m Mem) { VMOVSS(v.AsX(), m) })
 	})
 	leave()
@@ -120,7 +143,7 @@ func update(slice string, value func(read func(Register) VecVirtual, old VecVirt
 func scalar(name string) VecVirtual { return broadcast(Load(Param(name), XMM())) }
 
 func addScaled() {
-	signature("addScaledAsm", "func(dst, src []float32, weight float32)")
+	signature("addScaled", "func(dst, src []float32, weight float32)")
 	src, weight := base("src"), scalar("weight")
 	update("dst", func(read func(Register) VecVirtual, sum VecVirtual) VecVirtual {
 		VFMADD231PS(read(src), weight, sum)
@@ -135,7 +158,7 @@ func exp() {
 		ln2High = 355.0 / 512 // short, so that its product with n is exact
 		degree  = 7
 	)
-	signature("expAsm", "func(x []float32, scale float32)")
+	signature("exp", "func(x []float32, scale float32)")
 	scale, least := scalar("scale"), broadcast(constant("expFloor", floor))
 	log2E := broadcast(constant("log2E", math.Log2E))
 	ln2 := []VecVirtual{broadcast(constant("ln2High", ln2High)), broadcast(constant("ln2Low", math.Ln2-ln2High))}
@@ -145,11 +168,15 @@ func exp() {
 	}
 	update("x", func(_ func(Register) VecVirtual, r VecVirtual) VecVirtual {
 		const greaterOrEqual = 0x1d
-		normal, n := YMM(), YMM()
+		normal, n := Register(register()), register()
+		round := func(mode, from, to Op) { VROUNDPS(mode, from, to) }
+		if avx512 {
+			normal, round = K(), func(mode, from, to Op) { VRNDSCALEPS(mode, from, to) }
+		}
 		VMULPS(scale, r, r)
 		VCMPPS(U8(greaterOrEqual), least, r, normal)
 		VMULPS(log2E, r, n)
-		VROUNDPS(U8(0), n, n)
+		round(U8(0), n, n)
 		for _, part := range ln2 {
 			VFNMADD231PS(part, n, r)
 		}
@@ -159,8 +186,12 @@ func exp() {
 		}
 		VCVTPS2DQ(n, n)
 		VPSLLD(U8(23), n, n)
-		VPADDD(n, sum, sum)
-		VPAND(normal, sum, sum)
+		if avx512 {
+			VPADDD_Z(n, sum, normal, sum)
+		} else {
+			VPADDD(n, sum, sum)
+			VPAND(normal, sum, sum)
+		}
 		return sum
 	})
 }

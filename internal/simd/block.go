@@ -13,10 +13,10 @@ func Gemm[T Float](l Level, dst, a, b []T, p Product) {
 	require(min(p.Rows, p.Columns, p.Depth, p.ARow, p.ADepth) > 0 && p.Columns%BlockColumns == 0 &&
 		min(p.DstRow, p.BRow) >= p.Columns && len(dst) >= (p.Rows-1)*p.DstRow+p.Columns &&
 		len(a) > (p.Rows-1)*p.ARow+(p.Depth-1)*p.ADepth && len(b) >= (p.Depth-1)*p.BRow+p.Columns)
-	if l.HasBlockKernels() {
-		gemmVector(dst, a, b, p)
-		return
-	}
+	blocksOf[T](l).gemm(dst, a, b, p)
+}
+
+func gemmGo[T Float](dst, a, b []T, p Product) {
 	for i := range p.Rows {
 		for first := 0; first < p.Columns; first += BlockColumns {
 			out := (*[BlockColumns]T)(dst[i*p.DstRow+first:])
@@ -37,10 +37,13 @@ func Gemm[T Float](l Level, dst, a, b []T, p Product) {
 func Combine[T Float](l Level, dst, x, y, a, b, weights []T) {
 	width := len(a)
 	require(width > 0 && width%BlockColumns == 0 && len(b) == width && min(len(dst), len(x), len(y)) >= width*len(weights))
-	if l.HasBlockKernels() && len(weights) > 0 {
-		combineVector(dst, x, y, a, b, weights)
-		return
+	if len(weights) > 0 {
+		blocksOf[T](l).combine(dst, x, y, a, b, weights)
 	}
+}
+
+func combineGo[T Float](dst, x, y, a, b, weights []T) {
+	width := len(a)
 	for i, weight := range weights {
 		dst, x, y := dst[i*width:][:width], x[i*width:][:width], y[i*width:][:width]
 		for j := range dst {
@@ -53,10 +56,13 @@ func Combine[T Float](l Level, dst, x, y, a, b, weights []T) {
 func ColumnDots[T Float](l Level, sums, x, y, weights []T) {
 	width := len(sums)
 	require(width > 0 && width%BlockColumns == 0 && min(len(x), len(y)) >= width*len(weights))
-	if l.HasBlockKernels() && len(weights) > 0 {
-		columnDotsVector(sums, x, y, weights)
-		return
+	if len(weights) > 0 {
+		blocksOf[T](l).columnDots(sums, x, y, weights)
 	}
+}
+
+func columnDotsGo[T Float](sums, x, y, weights []T) {
+	width := len(sums)
 	for i, weight := range weights {
 		x, y := x[i*width:][:width], y[i*width:][:width]
 		for j := range sums {
@@ -75,10 +81,10 @@ type StripRow = [StripColumns]float64
 // That finishes one Householder reflection and begins the next. sum may be x or y.
 func (l Level) Reflect(strip []StripRow, sum, x, y *StripRow, p, q, next []float64) {
 	require(min(len(p), len(q), len(next)) >= len(strip))
-	if l.HasBlockKernels() {
-		reflectStripAsm(strip, sum, x, y, p, q, next)
-		return
-	}
+	tables[l].reflect(strip, sum, x, y, p, q, next)
+}
+
+func reflectGo(strip []StripRow, sum, x, y *StripRow, p, q, next []float64) {
 	var total StripRow
 	for i := range strip {
 		row, p, q, next := &strip[i], p[i], q[i], next[i]
@@ -94,10 +100,10 @@ func (l Level) Reflect(strip []StripRow, sum, x, y *StripRow, p, q, next []float
 // for each i in turn. They become cu + sv and cv - su.
 func (l Level) Rotate(strip []StripRow, rotations [][2]float64) {
 	require(len(strip) > len(rotations))
-	if l.HasBlockKernels() {
-		rotateStripAsm(strip, rotations)
-		return
-	}
+	tables[l].rotate(strip, rotations)
+}
+
+func rotateGo(strip []StripRow, rotations [][2]float64) {
 	for i, rotation := range rotations {
 		c, s, u, v := rotation[0], rotation[1], &strip[i], &strip[i+1]
 		for j := range u {

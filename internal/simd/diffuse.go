@@ -1,15 +1,10 @@
 package simd
 
-//go:generate go run -C gen . -blocks -out ../sparse_amd64.s
-
 // Float is a precision that the block kernels run in.
 type Float interface{ float32 | float64 }
 
 // BlockColumns divides the width of every block of vectors.
 const BlockColumns = 8
-
-// HasBlockKernels reports whether the level has assembly for the eigensolvers' kernels.
-func (l Level) HasBlockKernels() bool { return blockAssembly && l == AVX2 }
 
 // Graph is the operator (Ax)ᵢ = Groundᵢ·xᵢ + Σⱼ Weightsᵢⱼ·(xᵢ - xⱼ), in
 // compressed rows. Summing differences keeps a Laplacian's tiny eigenvalues,
@@ -34,10 +29,8 @@ func Diffuse[T Float](l Level, dst, x, z []T, width int, g *Graph[T], k Step[T],
 	require(width > 0 && width%BlockColumns == 0 && min(len(dst), len(x), len(z)) >= n*width &&
 		0 <= lo && lo <= hi && hi <= n && len(g.Offsets) == n+1 &&
 		g.Offsets[n] <= int64(min(len(g.Indices), len(g.Weights))))
-	if l != None && lo < hi {
-		diffuseVector(dst, x, z, width, g, k, lo, hi)
-	} else {
-		diffuseGo(dst, x, z, width, g, k, lo, hi)
+	if lo < hi {
+		blocksOf[T](l).diffuse(dst, x, z, width, g, k, lo, hi)
 	}
 }
 

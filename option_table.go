@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/ascfast/ascfast/internal/setting"
+	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 )
 
@@ -77,8 +78,8 @@ func (o *Options) table() []Option {
 			Help: "threads to use; results do not depend on it (default: all usable cores)"},
 		{Name: "backend", Group: "Running", value: setting.Choice(&o.Backend, AutoBackend, OpenBLAS, PureGo),
 			Help: "the dense linear algebra (default: OpenBLAS if it is built in)"},
-		{Name: "simd", Group: "Running", goName: "NoSIMD", value: setting.Switch(&o.NoSIMD, "auto", "none"),
-			Help: "none runs the Go twins of the assembly kernels"},
+		{Name: "simd", Group: "Running", goName: "SIMD", value: setting.Choice(&o.SIMD, kernel.SIMDNames()...),
+			Help: "the kernels' instruction set; none runs their Go twins (default: the widest)"},
 
 		{Name: "spelling", value: setting.Choice(&o.Spelling, GoSpelling, CommandSpelling, CSpelling, PythonSpelling),
 			Help: "the language in which messages name an option"},

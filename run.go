@@ -37,7 +37,9 @@ func newRun(ctx context.Context, opts Options, in input) (*run, error) {
 		Method: map[Eigen]eigen.Method{Dsyevr: eigen.Dsyevr, Iterative: eigen.Iterative}[opts.Eigen],
 	}
 	if !opts.NoSIMD {
-		solver.SIMD = kernel.BestSIMD()
+		if solver.SIMD, err = kernel.ParseSIMD(opts.SIMD); err != nil {
+			return nil, err
+		}
 	}
 	var watch func(stage string, done, total int)
 	if opts.Progress != nil {

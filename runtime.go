@@ -9,7 +9,9 @@ const Version = "0.1.0"
 type Runtime struct {
 	Threads int
 	Backend Backend
-	// NoSIMD runs the Go twins of the assembly kernels.
+	// SIMD names the kernels' instruction set, such as "avx2". Empty picks the widest.
+	SIMD string
+	// NoSIMD runs the Go twins of the assembly kernels, whatever SIMD says.
 	NoSIMD bool
 	// Spelling is for programs that pass messages on to callers in another language.
 	Spelling Spelling

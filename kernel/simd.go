@@ -20,14 +20,21 @@ func ParseSIMD(name string) (SIMD, error) {
 	if name == "" || name == "auto" {
 		return BestSIMD(), nil
 	}
-	names := []string{"auto"}
 	for _, level := range simd.Available() {
 		if level.String() == name {
 			return level, nil
 		}
+	}
+	return simd.None, fmt.Errorf("this processor and build have no SIMD level %q; use one of %s", name, strings.Join(SIMDNames(), ", "))
+}
+
+// SIMDNames lists what [ParseSIMD] takes on this processor and build, "auto" first.
+func SIMDNames() []string {
+	names := []string{"auto"}
+	for _, level := range simd.Available() {
 		names = append(names, level.String())
 	}
-	return simd.None, fmt.Errorf("this processor and build have no SIMD level %q; use one of %s", name, strings.Join(names, ", "))
+	return names
 }
 
 // Sqrt returns the square root of x, in one instruction.

@@ -123,7 +123,7 @@ class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParam
             "max_k": self.getMaxK() if self.getK() == "auto" else None,
             "metric": self.getMetric(),
             "scale": self.getScale(),
-            "anchors": self.getAnchors(),
+            "anchors": self.getAnchors() or None,
         }
         model = SpectralClusteringModel(fit(dataset, self.getFeaturesCol(), self.getK(), options))
         self._copyValues(model._resetUid(self.uid))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascfast/ascfast/dataio/internal/column"
 	"github.com/ascfast/ascfast/dataio/internal/store"
+	"github.com/ascfast/ascfast/internal/machine/pages"
 )
 
 // labelBudget is how many bytes of results stay in memory until they are written.
@@ -51,7 +52,7 @@ func NewLabelWriter(out *File, data *Dataset, options WriteOptions) (*LabelWrite
 	for i := range len(schema.Ints) + len(schema.Floats) {
 		var region store.Region
 		if int64(i+1)*size <= labelBudget {
-			region = store.Memory(store.Make[byte](int(size)))
+			region = store.Memory(pages.Make[byte](int(size)))
 		} else if region, err = spool.Reserve(size); err != nil {
 			return nil, err
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ascfast/ascfast/dataio/internal/array"
 	"github.com/ascfast/ascfast/dataio/internal/store"
+	"github.com/ascfast/ascfast/internal/machine/pages"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/sparse"
 )
@@ -171,7 +172,7 @@ func readMember[T store.Number](z archive, name string, dst *[]T) error {
 		if from.IsText() || header.Fortran && len(header.Shape) > 1 || name != "data" && from.Kind == 'f' {
 			return errArchive
 		}
-		*dst = store.Make[T](int(header.Bytes) / from.Size)
+		*dst = pages.Make[T](int(header.Bytes) / from.Size)
 		var room []byte
 		for piece := range slices.Chunk(*dst, 1<<15) {
 			data := store.Bytes(piece)

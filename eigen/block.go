@@ -142,7 +142,7 @@ func ritz(e linalg.Engine, h, w linalg.Matrix[float64], fixed, count int) ([]flo
 	if err != nil {
 		return nil, w, err
 	}
-	values, vectors, err := e.Fastest(projected.Rows).Lowest(projected, count-fixed)
+	values, vectors, err := e.Lowest(projected, count-fixed)
 	if err != nil {
 		return nil, w, err
 	}

@@ -168,6 +168,6 @@ func (g *graph) restore(pairs *Pairs) {
 		pairs.Values[j] = max(value, 0) * g.scale
 	}
 	scaleBy(pairs.Vectors, 1/math.Sqrt(g.unit))
-	g.settleLightNodes(pairs)
+	pairs.RepairLightNodes(g.w.Row, g.mass, g.ground[0])
 	writeNulls(pairs.matrix(), g, 1)
 }

@@ -13,14 +13,25 @@ import (
 const (
 	// lightRatio is how far below the mean the mass of a light node is.
 	lightRatio = 1e3
-	// settlingSweeps is the number of Gauss-Seidel sweeps over the light nodes.
-	settlingSweeps = 4
+	// repairSweeps is the number of Gauss-Seidel sweeps over the light nodes.
+	repairSweeps = 4
 )
 
-// settleLightNodes recomputes the entries of light nodes from their rows of the
-// eigenvalue equation. Such a node hardly counts in any norm, so a solver may
-// leave any value on it, yet its entries decide its cluster like anyone's.
-func (g *graph) settleLightNodes(pairs *Pairs) {
+// equation is the problem (D + τI - W)u = μMu, read a row at a time.
+type equation struct {
+	row  func(node int) ([]int32, []float64)
+	mass []float64
+	tau  float64
+}
+
+// RepairLightNodes recomputes the entries of light nodes from their rows of the
+// equation (D + τI - W)u = μMu, which the pairs solve with uᵀMu = 1. Such a node
+// hardly counts in any norm, so a solver may leave any value on it, yet its
+// entries decide its cluster like anyone's. row returns a node's entries of W.
+//
+// [Solver.Laplacian] and [Solver.Regularized] do this themselves.
+func (p *Pairs) RepairLightNodes(row func(node int) ([]int32, []float64), mass []float64, tau float64) {
+	g := &equation{row, mass, tau}
 	limit := floats.Sum(g.mass) / float64(len(g.mass)) / lightRatio
 	var light []int
 	for i, mass := range g.mass {
@@ -33,7 +44,7 @@ func (g *graph) settleLightNodes(pairs *Pairs) {
 	}
 	// Each then comes after the nodes that it hangs on.
 	slices.SortStableFunc(light, func(a, b int) int { return cmp.Compare(g.mass[b], g.mass[a]) })
-	u, sum := pairs.matrix(), make([]float64, pairs.Count)
+	u, sum := p.matrix(), make([]float64, p.Count)
 	carried := g.carriedBy(light, u)
 	bounds := g.trustedBounds(u, limit, carried)
 	for _, i := range light {
@@ -43,15 +54,15 @@ func (g *graph) settleLightNodes(pairs *Pairs) {
 			}
 		}
 	}
-	for range settlingSweeps {
+	for range repairSweeps {
 		for _, i := range light {
-			g.relax(u, i, pairs.Values, carried, sum)
+			g.relax(u, i, p.Values, carried, sum)
 		}
 	}
 }
 
 // carriedBy reports, for each vector, whether a real part of its norm lies on the given nodes.
-func (g *graph) carriedBy(nodes []int, u linalg.Matrix[float64]) []bool {
+func (g *equation) carriedBy(nodes []int, u linalg.Matrix[float64]) []bool {
 	shares, carried := make([]float64, u.Columns), make([]bool, u.Columns)
 	for _, i := range nodes {
 		for c, v := range u.Row(i) {
@@ -64,7 +75,7 @@ func (g *graph) carriedBy(nodes []int, u linalg.Matrix[float64]) []bool {
 
 // trustedBounds returns each vector's largest entry among those that a solver must have
 // got right: on nodes that are not light, or with a share of a norm that light nodes carry.
-func (g *graph) trustedBounds(u linalg.Matrix[float64], limit float64, carried []bool) []float64 {
+func (g *equation) trustedBounds(u linalg.Matrix[float64], limit float64, carried []bool) []float64 {
 	bounds := make([]float64, u.Columns)
 	for i, mass := range g.mass {
 		for c, v := range u.Row(i) {
@@ -77,9 +88,14 @@ func (g *graph) trustedBounds(u linalg.Matrix[float64], limit float64, carried [
 }
 
 // relax solves node i's row of the eigenvalue equation for its own entries.
-func (g *graph) relax(u linalg.Matrix[float64], i int, values []float64, carried []bool, sum []float64) {
-	columns, weights := g.w.Row(i)
-	diagonal := g.links[i] + g.ground[i]
+func (g *equation) relax(u linalg.Matrix[float64], i int, values []float64, carried []bool, sum []float64) {
+	columns, weights := g.row(i)
+	diagonal := g.tau
+	for at, j := range columns {
+		if int(j) != i {
+			diagonal += weights[at]
+		}
+	}
 	if diagonal == 0 {
 		clear(u.Row(i))
 		return

@@ -31,7 +31,7 @@ func (s Solver) Principal(points kernel.Points, count int) (pairs *Pairs, err er
 	count = min(count, x.Rows, x.Columns)
 	switch exact := 3 * blockWidth(count); {
 	case x.Columns <= exact:
-		pairs, err = largestOfGram(s, x, count)
+		pairs, err = s.fewColumnPairs(x, count)
 	case x.Rows <= exact:
 		pairs, err = s.fewPointPairs(x, count)
 	default:
@@ -47,27 +47,18 @@ func (s Solver) Principal(points kernel.Points, count int) (pairs *Pairs, err er
 	return pairs, nil
 }
 
-// largestOfGram returns the top pairs of xᵀx.
-func largestOfGram[T linalg.Float](s Solver, x linalg.Matrix[T], count int) (*Pairs, error) {
-	gram, err := linalg.Syrk(s.engine, x, x, nil)
+// fewColumnPairs returns the top pairs of xᵀx.
+func (s Solver) fewColumnPairs(x linalg.Matrix[float32], count int) (*Pairs, error) {
+	squares, vectors, err := linalg.RightSingular(s.engine, x, count)
 	if err != nil {
 		return nil, err
 	}
-	scaleBy(gram.Values, -1)
-	s.engine = s.engine.Fastest(gram.Rows)
-	pairs, err := s.dense(gram.Rows, count, func(a linalg.Matrix[float64]) { a.CopyFrom(gram) })
-	if err != nil {
-		return nil, err
-	}
-	for j, value := range pairs.Values {
-		pairs.Values[j] = max(0, -value)
-	}
-	return pairs, nil
+	return newPairs(s.Backend.Eigensolver(), squares, vectors), nil
 }
 
 // fewPointPairs solves the small problem between the points, and maps its vectors to the columns.
 func (s Solver) fewPointPairs(x linalg.Matrix[float32], count int) (*Pairs, error) {
-	pairs, err := leftSingular(s, x.Transposed(), count, 1e-6)
+	pairs, err := spanningPairs(s, x.Transposed(), count, 1e-6)
 	if err != nil {
 		return nil, err
 	}
@@ -77,33 +68,22 @@ func (s Solver) fewPointPairs(x linalg.Matrix[float32], count int) (*Pairs, erro
 	return pairs, nil
 }
 
-// leftSingular returns the top singular values of a tall matrix and their left
+// spanningPairs returns the top singular values of a tall matrix and their left
 // vectors, but for those whose squares are below least times the largest. A
 // matrix of zeros gets the first axis.
-func leftSingular[T linalg.Float](s Solver, tall linalg.Matrix[T], count int, least float64) (*Pairs, error) {
-	right, err := largestOfGram(s, tall, count)
+func spanningPairs[T linalg.Float](s Solver, tall linalg.Matrix[T], count int, least float64) (*Pairs, error) {
+	left := linalg.NewMatrix[T](tall.Rows, linalg.Padded(count))
+	values, err := linalg.LeftSingular(s.engine, left, tall, count, least)
 	if err != nil {
 		return nil, err
 	}
-	floor := least * right.Values[0]
-	values := slices.DeleteFunc(right.Values, func(square float64) bool { return square <= floor })
-	if len(values) == 0 {
-		axis := linalg.NewMatrix[T](tall.Rows, 1)
-		axis.Values[0] = 1
-		return newPairs(right.Solver, []float64{0}, axis), nil
+	if values[0] == 0 {
+		left.Values[0] = 1
 	}
-	rotation := linalg.NewMatrix[T](tall.Columns, linalg.Padded(len(values)))
-	for j, square := range values {
-		values[j] = math.Sqrt(square)
-		for i := range rotation.Rows {
-			rotation.Row(i)[j] = T(right.matrix().Row(i)[j] / values[j])
-		}
+	if rank := slices.Index(values, 0); rank >= 0 {
+		values = values[:max(rank, 1)]
 	}
-	left := linalg.NewMatrix[T](tall.Rows, rotation.Columns)
-	if err := linalg.Mul(s.engine, left, tall, rotation); err != nil {
-		return nil, err
-	}
-	return newPairs(right.Solver, values, left), nil
+	return newPairs(s.Backend.Eigensolver(), values, left), nil
 }
 
 // randomizedPairs is subspace iteration on xᵀx from a random start (Halko,
@@ -129,7 +109,7 @@ func (s Solver) randomizedPairs(x linalg.Matrix[float32], count int) (*Pairs, er
 			return nil, err
 		}
 	}
-	pairs, err := leftSingular(s, b.x, count, 0)
+	pairs, err := spanningPairs(s, b.x, count, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -139,8 +139,5 @@ func (s Solver) dense(n, count int, fill func(linalg.Matrix[float64])) (*Pairs, 
 	if err != nil {
 		return nil, err
 	}
-	if s.engine.Backend.Native() {
-		return newPairs("dsyevr", values, vectors), nil
-	}
-	return newPairs("ql", values, vectors), nil
+	return newPairs(s.Backend.Eigensolver(), values, vectors), nil
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 )
 
@@ -90,18 +91,16 @@ func lookOf(colour, smooth, net, gross *quad) (l look) {
 	var cancelled, total, strongest float32
 	for d, steps := range gross {
 		strength := 100 * max(steps-magnitude(net[d]), 0)
-		l.texture[d] = textureWeight * root(strength)
+		l.texture[d] = textureWeight * kernel.Sqrt(strength)
 		cancelled, total, strongest = cancelled+strength, total+100*steps, max(strongest, strength)
 	}
 	share := min(max((cancelled/(total+1e-4)-plainBelow)/(texturedAbove-plainBelow), 0), 1)
 	// A colour moves no further than the texture swings, or faint noise would blur an edge of hue.
-	share = min(share, 2*strongest/root(colour.squaredDistance(smooth)+1e-6))
+	share = min(share, 2*strongest/kernel.Sqrt(colour.squaredDistance(smooth)+1e-6))
 	l.colour.addScaled(1-share, colour)
 	l.colour.addScaled(share, smooth)
 	return l
 }
-
-func root(v float32) float32 { return float32(math.Sqrt(float64(v))) }
 
 func magnitude(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
 

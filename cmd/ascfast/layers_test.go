@@ -14,8 +14,8 @@ const module = "github.com/ascfast/ascfast"
 var layers = [][]string{
 	{"/parallel", "/internal/simd", "/internal/machine/openblas", "/internal/modelfile", "/internal/machine/heap", "/internal/machine/pages"},
 	{"/internal/machine/linalg", "/sparse", "/kernel"},
-	{"/rows", "/eigen", "/internal/kmeans", "/lae", "/internal/show/plot"},
-	{"/metrics", "/dataio", "/internal/frame/sample", "/internal/lab/synth", "/internal/work"},
+	{"/rows", "/eigen", "/internal/kmeans", "/lae"},
+	{"/metrics", "/internal/show/plot", "/dataio", "/internal/frame/sample", "/internal/lab/synth", "/internal/work"},
 	{"/internal/method/anchor", "/dataio/parquet", "/internal/frame"},
 	{"/internal/assign", "/internal/cut"},
 	{"/internal/method"},

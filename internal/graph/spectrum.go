@@ -113,7 +113,7 @@ func (s *spectrum) solveDense(solver eigen.Solver, count int) error {
 		floats.Scale(1/root(i), s.vectorsAt(i))
 	}
 	err = s.conjugate(solver.Pool, root, func(int) float64 { return 0 })
-	s.mendFaint()
+	s.RepairLightNodes(s.row, s.mass, s.tau)
 	return err
 }
 
@@ -135,29 +135,6 @@ func top(solver eigen.Solver, a []float64, n, count int) (*eigen.Pairs, error) {
 
 // vectorsAt returns a node's entry of every eigenvector.
 func (s *spectrum) vectorsAt(node int) []float64 { return s.Vectors[node*s.Count : (node+1)*s.Count] }
-
-// faintShare of the mean mass is where a node's entries sink to the size of the solver's error.
-const faintShare = 1e-8
-
-// mendFaint gives each node of very little mass the weighted mean of its neighbours' entries.
-func (s *spectrum) mendFaint() {
-	var faint []int
-	for node, mass := range s.mass {
-		// A node that carries an eigenvector of its own was solved well.
-		if own := s.vectorsAt(node); mass < faintShare*s.meanDegree && mass*dot(own, own) < 0.01 {
-			faint = append(faint, node)
-		}
-	}
-	slices.SortStableFunc(faint, func(a, b int) int { return cmp.Compare(s.mass[b], s.mass[a]) })
-	for _, node := range faint {
-		own := s.vectorsAt(node)
-		clear(own)
-		neighbors, weights := s.row(node)
-		for at, neighbor := range neighbors {
-			floats.AddScaled(own, weights[at]/s.degree[node], s.vectorsAt(int(neighbor)))
-		}
-	}
-}
 
 // spectra is the spectrum of each detached group that shares the clusters, largest first.
 type spectra []*spectrum

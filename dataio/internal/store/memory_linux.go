@@ -4,9 +4,10 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/ascfast/ascfast/internal/machine/pages"
 )
 
 const (
@@ -46,19 +47,11 @@ func (s *Store) allocate(size int64) []byte {
 		if err != nil {
 			return make([]byte, size)
 		}
-		preferHugePages(arena)
+		pages.PreferHuge(arena)
 		s.platform.arena = arena
 		s.closers = append(s.closers, func() error { return unix.Munmap(arena) })
 	}
 	return s.platform.arena[s.used : s.used+size : s.used+size]
-}
-
-// preferHugePages spares the whole windows within memory 511 of every 512 page faults.
-func preferHugePages(memory []byte) {
-	if len(memory) >= 2*window {
-		memory = memory[-uintptr(unsafe.Pointer(&memory[0]))%window:]
-		_ = unix.Madvise(memory[:len(memory)/window*window], unix.MADV_HUGEPAGE) // It is only a hint.
-	}
 }
 
 func (s *Store) mapFile(file *os.File, size int64) (Region, bool) {

@@ -10,8 +10,6 @@ type (
 	mapping  struct{}
 )
 
-func preferHugePages([]byte) {}
-
 func (*mapping) bounded() bool { return false }
 
 func (*mapping) touch(int64, int) {}

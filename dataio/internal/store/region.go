@@ -87,13 +87,6 @@ type Number interface {
 	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
 }
 
-// Make returns a slice on the heap that is quick to fill, even if it is large.
-func Make[T Number](n int) []T {
-	values := make([]T, n)
-	preferHugePages(Bytes(values))
-	return values
-}
-
 // Bytes returns the memory of values.
 func Bytes[T Number](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(T(0))))

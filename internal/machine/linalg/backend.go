@@ -52,6 +52,14 @@ func (b Backend) Name() string {
 	return "go"
 }
 
+// Eigensolver names the routine behind [Engine.Lowest].
+func (b Backend) Eigensolver() string {
+	if b.Native() {
+		return routineNames[callDsyevr]
+	}
+	return routineNames[callQL]
+}
+
 // Build describes the library behind the backend.
 func (b Backend) Build() string { return b.library().build() }
 
@@ -65,6 +73,8 @@ func (b Backend) library() library {
 // library is what differs between backends.
 type library interface {
 	build() string
+	// vectorBits returns the width of the registers that its products run in.
+	vectorBits() int
 	// gemm32 and gemm64 add a·b, or aᵀ·b, to dst.
 	gemm32(dst Matrix[float32], t blas.Transpose, a, b Matrix[float32])
 	gemm64(dst Matrix[float64], t blas.Transpose, a, b Matrix[float64])
@@ -86,15 +96,4 @@ type Engine struct {
 // NewEngine returns an engine with scratch memory of its own.
 func NewEngine(pool *parallel.Pool, backend Backend, level simd.Level) Engine {
 	return Engine{pool, backend, level, &scratch{workers: make([]workerScratch, pool.Threads())}}
-}
-
-// smallOrder is the order up to which the kernels factorise faster than OpenBLAS (BenchmarkLowest).
-const smallOrder = 256
-
-// Fastest returns the engine that is quickest to factorise a matrix of the given order.
-func (e Engine) Fastest(order int) Engine {
-	if order <= smallOrder && e.SIMD.VectorBits() > 0 {
-		e.Backend.pureGo = true
-	}
-	return e
 }

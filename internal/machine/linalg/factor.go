@@ -30,7 +30,7 @@ func (e Engine) Whiten(g Matrix[float64]) (bool, error) {
 	if !g.Finite() {
 		return false, ErrNotFinite
 	}
-	ok, err := interruptible(e.Pool, g.Rows, func() bool { return e.Fastest(g.Rows).Backend.library().inverseCholesky(g) })
+	ok, err := interruptible(e.Pool, g.Rows, func() bool { return e.Backend.library().inverseCholesky(g) })
 	if ok {
 		for i := range g.Rows {
 			clear(g.Row(i)[:i])

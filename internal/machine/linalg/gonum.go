@@ -10,6 +10,8 @@ type gonumLibrary struct{}
 
 func (gonumLibrary) build() string { return "gonum" }
 
+func (gonumLibrary) vectorBits() int { return 0 }
+
 func (gonumLibrary) gemm32(dst Matrix[float32], t blas.Transpose, a, b Matrix[float32]) {
 	serialGemm(gonumblas.Implementation{}.Sgemm, dst, t, a, b)
 }

@@ -94,6 +94,23 @@ func TestABackendCountsItsOwnCalls(t *testing.T) {
 	}
 }
 
+func TestProductsGoToTheLibraryOnlyWhereItKeepsUp(t *testing.T) {
+	for _, c := range []struct {
+		theirs, ours, rows, columns int
+		t                           blas.Transpose
+		want                        bool
+	}{
+		{128, 256, 96, 1024, blas.NoTrans, false}, {256, 512, 96, 1024, blas.NoTrans, false}, {0, 256, 96, 1021, blas.NoTrans, false},
+		{128, 0, 96, 16, blas.NoTrans, true}, {0, 0, 96, 16, blas.NoTrans, true}, {512, 256, 96, 16, blas.NoTrans, true},
+		{256, 256, 96, 128, blas.NoTrans, true}, {256, 256, 96, 24, blas.NoTrans, false},
+		{512, 512, 24, 48, blas.Trans, true}, {256, 256, 24, 48, blas.Trans, false},
+	} {
+		if got := libraryKeepsUp(c.theirs, c.ours, Matrix[float32]{Rows: c.rows, Columns: c.columns}, c.t, chunkRows); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
 func TestProductsMatchGonum(t *testing.T) {
 	for _, e := range engines(t.Context()) {
 		for _, shape := range [][3]int{{1, 1, 1}, {700, 8, 8}, {300, 33, 40}, {270, 200, 13}, {9, 197, 200}} {

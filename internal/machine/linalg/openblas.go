@@ -22,6 +22,8 @@ type openblasLibrary struct{ calls *tally }
 
 func (openblasLibrary) build() string { return openblas.Config() }
 
+func (openblasLibrary) vectorBits() int { return openblas.VectorBits() }
+
 func (l openblasLibrary) gemm32(dst Matrix[float32], t blas.Transpose, a, b Matrix[float32]) {
 	l.calls.add(callSgemm)
 	openblas.Call(func() { gemmRoutine[float32](netlib.Implementation{}.Sgemm).add(dst, t, a, b) })

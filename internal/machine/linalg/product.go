@@ -11,11 +11,37 @@ func Gemm[T Float](e Engine, dst Matrix[T], t blas.Transpose, a, b Matrix[T]) {
 	if dst.Rows == 0 || dst.Columns == 0 || b.Rows == 0 {
 		return
 	}
-	if e.SIMD.VectorBits() > 0 && dst.Columns%simd.BlockColumns == 0 && (dst.Columns <= narrowColumns || !e.Backend.Native()) {
-		gemmByKernel(e.SIMD, dst, t, a, b)
-		return
+	library, whole := e.Backend.library(), 0
+	if !libraryKeepsUp(library.vectorBits(), e.SIMD.VectorBits(), dst, t, b.Rows) {
+		whole = dst.Columns - dst.Columns%simd.BlockColumns
 	}
-	gemmByLibrary(e.Backend.library(), dst, t, a, b)
+	if whole > 0 {
+		gemmByKernel(e.SIMD, dst.ColumnRange(0, whole), t, a, b)
+	}
+	if whole < dst.Columns {
+		gemmByLibrary(library, dst.ColumnRange(whole, dst.Columns), t, a, b.ColumnRange(whole, b.Columns))
+	}
+}
+
+// libraryKeepsUp reports whether a library comes within about a tenth of the
+// kernel on a product, given the widths of their registers (BenchmarkGemm).
+func libraryKeepsUp[T Float](theirs, ours int, dst Matrix[T], t blas.Transpose, depth int) bool {
+	// From these sizes, packing the operands costs OpenBLAS little.
+	const leastSide, leastDoubleColumns = 96, 512
+	// Up to this volume it does not pack them on AVX-512, which suits the bands of a Gram matrix.
+	const unpackedVolume = 1e6
+	_, single := any(T(0)).(float32)
+	switch {
+	case theirs != ours || ours == 0:
+		return theirs >= ours
+	case dst.Columns%simd.BlockColumns != 0:
+		return true
+	case theirs == 512 && t == blas.Trans && dst.Rows <= bandRows:
+		return dst.Rows*dst.Columns*depth <= unpackedVolume
+	case single:
+		return min(dst.Rows, dst.Columns) >= leastSide
+	}
+	return theirs == 256 && dst.Rows >= leastSide && dst.Columns >= leastDoubleColumns
 }
 
 func gemmByLibrary[T Float](l library, dst Matrix[T], t blas.Transpose, a, b Matrix[T]) {
@@ -26,9 +52,6 @@ func gemmByLibrary[T Float](l library, dst Matrix[T], t blas.Transpose, a, b Mat
 		l.gemm64(dst, t, any(a).(Matrix[float64]), any(b).(Matrix[float64]))
 	}
 }
-
-// narrowColumns is the width up to which the kernel beats OpenBLAS, which packs its operands (BenchmarkGemm).
-const narrowColumns = 128
 
 func gemmByKernel[T Float](level simd.Level, dst Matrix[T], t blas.Transpose, a, b Matrix[T]) {
 	p := simd.Product{Rows: dst.Rows, Columns: dst.Columns, DstRow: dst.Stride, ARow: a.Stride, ADepth: 1, BRow: b.Stride}

@@ -10,6 +10,7 @@ package openblas
 #cgo static,amd64 LDFLAGS: -lquadmath -lm
 
 char *openblas_get_config(void);
+char *openblas_get_corename(void);
 int openblas_get_num_threads(void);
 void openblas_set_num_threads(int);
 
@@ -22,7 +23,10 @@ static void stop_workers(void) {
 */
 import "C"
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
 // maxCalls bounds the calls in flight. OpenBLAS has a fixed table of buffers,
 // of as few as 50, and complains when it overflows.
@@ -79,6 +83,20 @@ func StopWorkers() {
 
 // Threads returns the number of threads that OpenBLAS is set to use.
 func Threads() int { return int(C.openblas_get_num_threads()) }
+
+// VectorBits returns the width of the registers of the kernels that OpenBLAS
+// picked. On a processor that it does not know, they may be narrower than it has.
+func VectorBits() int { return vectorBits() }
+
+var vectorBits = sync.OnceValue(func() int {
+	switch strings.ToLower(C.GoString(C.openblas_get_corename())) {
+	case "skylakex", "cooperlake", "sapphirerapids":
+		return 512
+	case "haswell", "zen":
+		return 256
+	}
+	return 128
+})
 
 // Config returns the library's version and build options.
 func Config() string {

@@ -7,9 +7,9 @@ const hugeSize = 2 << 20
 
 // Make is make([]T, n) for an array that will be written in full. A large one
 // is spared most of its page faults, and its scattered reads most TLB misses.
-func Make[T ~int32 | ~int64 | ~float32 | ~float64](n int) []T {
+func Make[T any](n int) []T {
 	values := make([]T, n)
-	PreferHuge(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), n*int(unsafe.Sizeof(T(0)))))
+	PreferHuge(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), n*int(unsafe.Sizeof(values[0]))))
 	return values
 }
 

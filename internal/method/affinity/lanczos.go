@@ -63,19 +63,27 @@ func lanczos(e linalg.Engine, a block, count int, seed uint64) (*eigen.Pairs, er
 // extend adds the directions of rest to the basis, and noise where it has too few.
 func (k *krylov) extend(a block) error {
 	width := k.x.Columns
-	values, err := leftSingular(k.Engine, k.spare, k.rest, width)
+	values, err := linalg.LeftSingular(k.Engine, k.spare, k.rest, width, rankFloor)
 	if err != nil {
 		return err
 	}
-	if rank := slices.Index(values, 0); rank >= 0 {
-		fillNoise(k.spare.ColumnRange(rank, width), k.random)
-	}
-	// The second round removes the rounding that the first magnified.
-	if _, err := k.removeBasis(k.spare, k.x); err != nil {
-		return err
-	}
-	if _, err := leftSingular(k.Engine, k.x, k.spare, width); err != nil {
-		return err
+	// The second round removes the rounding that the first magnified. A direction that
+	// it mostly removes was nothing but rounding, and a third round has noise in its place.
+	rank := slices.Index(values, 0)
+	for range 2 {
+		if rank >= 0 {
+			fillNoise(k.spare.ColumnRange(rank, width), k.random)
+		}
+		if _, err := k.removeBasis(k.spare, k.x); err != nil {
+			return err
+		}
+		if values, err = linalg.LeftSingular(k.Engine, k.x, k.spare, width, rankFloor); err != nil {
+			return err
+		}
+		if rank = slices.IndexFunc(values, func(value float64) bool { return value < 0.5 }); rank < 0 {
+			break
+		}
+		k.spare.CopyFrom(k.x)
 	}
 	k.basis.ColumnRange(k.used, k.used+width).CopyFrom(k.x)
 	k.used += width
@@ -109,7 +117,7 @@ func (k *krylov) ritz(count int) (*eigen.Pairs, error) {
 	width := k.x.Columns
 	negated := linalg.Converted[float64](k.projected.RowRange(0, k.used).ColumnRange(0, k.used))
 	floats.Scale(-1, negated.Values)
-	values, vectors, err := k.Fastest(k.used).Lowest(negated, width)
+	values, vectors, err := k.Lowest(negated, width)
 	if err != nil {
 		return nil, err
 	}

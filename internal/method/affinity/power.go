@@ -18,6 +18,8 @@ const (
 	maxPower = 500
 	// leastGain is the share of Σ(1 - λ), the relaxed normalised cut, that raising p by 1 must take off it.
 	leastGain = 0.002
+	// rankFloor is the share of the largest squared singular value that rounding alone can reach.
+	rankFloor = 1e-15
 )
 
 // Power returns an orthonormal basis of the left singular vectors of
@@ -39,7 +41,7 @@ func (m *Matrix) Power(k int) (pairs *eigen.Pairs, p int, err error) {
 			if err := multiply(y, x); err != nil {
 				return nil, 0, err
 			}
-			if values, err = leftSingular(engine, x, y, k); err != nil {
+			if values, err = linalg.LeftSingular(engine, x, y, k, rankFloor); err != nil {
 				return nil, 0, err
 			}
 		}
@@ -83,25 +85,4 @@ func (m *Matrix) multiplier(e linalg.Engine) func(dst, x block) error {
 			simd.Diffuse(e.SIMD, dst.Values, x.Values, x.Values, x.Columns, g, simd.Step[float64]{A: -1}, lo, hi)
 		})
 	}
-}
-
-// leftSingular sets dst to the left singular vectors of y's first k columns,
-// and returns their values, descending. Vectors past y's rank are zero.
-func leftSingular(e linalg.Engine, dst, y block, k int) ([]float64, error) {
-	gram, err := linalg.Syrk(e, y, y, nil)
-	if err != nil {
-		return nil, err
-	}
-	squares, vectors, err := e.Fastest(k).Lowest(gram.RowRange(0, k).ColumnRange(0, k), k)
-	if err != nil {
-		return nil, err
-	}
-	values, rotation := make([]float64, k), linalg.NewMatrix[float64](y.Columns, y.Columns)
-	for j := 0; j < k && squares[k-1-j] > 1e-15*squares[k-1]; j++ {
-		values[j] = math.Sqrt(squares[k-1-j])
-		for i := range k {
-			rotation.Row(i)[j] = vectors.Row(i)[k-1-j] / values[j]
-		}
-	}
-	return values, linalg.Mul(e, dst, y, rotation)
 }

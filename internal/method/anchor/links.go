@@ -25,12 +25,12 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 			index, squared := s.Near.At(int(order[i]))
 			anchors, powers := z.Indices[i*t:][:t], z.Values[i*t:][:t]
 			var gain float32
-			nearest := sqrt(squared[0])
-			if width := sqrt(squared[t-1]) - nearest; width > 0 {
+			nearest := kernel.Sqrt(squared[0])
+			if width := kernel.Sqrt(squared[t-1]) - nearest; width > 0 {
 				gain = 1 / width
 			}
 			for j, anchor := range index[:t] {
-				anchors[j], powers[j] = anchor, (sqrt(squared[j])-nearest)*gain
+				anchors[j], powers[j] = anchor, (kernel.Sqrt(squared[j])-nearest)*gain
 				if squared[j] > usual*limit[anchor] {
 					if powers[j] += slope * (squared[j]/limit[anchor] - usual); squared[j] > limit[anchor] {
 						powers[j] = severed
@@ -53,8 +53,6 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 	})
 	return &z, err
 }
-
-func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // trust returns how much each row of Z counts: its point's weight, lessened
 // where the points are sparse. The links ignore distance, so a few stragglers

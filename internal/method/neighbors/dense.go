@@ -139,7 +139,7 @@ func (s *cellSearch) orderOthers() {
 	for cell, members := range s.members {
 		if len(members) > 0 {
 			squared := s.level.SquaredDistance(s.centres.At(cell), s.centres.At(int(s.own)))
-			s.others = append(s.others, otherCell{int32(cell), sqrt(squared)})
+			s.others = append(s.others, otherCell{int32(cell), kernel.Sqrt(squared)})
 		}
 	}
 	slices.SortFunc(s.others, func(a, b otherCell) int { return cmp.Compare(a.gap, b.gap) })
@@ -179,7 +179,7 @@ func (s *cellSearch) reach() float32 {
 			}
 		}
 	}
-	return sqrt(toOwn) + sqrt(worst)
+	return kernel.Sqrt(toOwn) + kernel.Sqrt(worst)
 }
 
 // mayImprove reports whether a point of the panel is nearer to the plane
@@ -189,7 +189,7 @@ func (s *cellSearch) mayImprove(p *panel, other otherCell) bool {
 	s.level.Distances(toOther[:], p.values, s.centres.Values, s.points.Dim, []int32{other.cell})
 	for lane, worst := range p.worst() {
 		excess := toOther[lane]*(1-slack) - p.toOwn[lane]*(1+slack)
-		if worst > 0 && (excess <= 0 || !(excess > 2*other.gap*sqrt(worst))) {
+		if worst > 0 && (excess <= 0 || !(excess > 2*other.gap*kernel.Sqrt(worst))) {
 			return true
 		}
 	}
@@ -212,5 +212,3 @@ func (s *cellSearch) finish(dst kernel.Neighbors) {
 		simd.Unpack(dst.Index, p.index, ids)
 	}
 }
-
-func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

@@ -63,7 +63,7 @@ func randomRows(n, columns, nonzeros int, skew float64, unit bool) (kernel.Point
 			row[int(float64(columns)*math.Pow(random.Float64(), skew))] = float32(random.NormFloat64() + 1)
 		}
 		if unit {
-			gain /= sqrt(squaredLength(row))
+			gain /= kernel.Sqrt(squaredLength(row))
 		}
 		for j := range row {
 			if row[j] *= gain; row[j] != 0 {

@@ -1,19 +1,16 @@
 package plot
 
 import (
-	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/kernel"
 )
 
-const (
-	// projectionRows is plenty to find two directions, and keeps wide data quick.
-	projectionRows  = 2000
-	projectionSteps = 25
-)
+// projectionRows is plenty to find two directions, and keeps wide data quick.
+const projectionRows = 2000
 
 // Project returns the coordinates of points along their two directions of greatest spread.
 // Remote points count no more than typical ones, so an outlier cannot pick the view.
@@ -26,17 +23,13 @@ func Project(points [][]float64) (x, y []float64) {
 		sample = append(sample, slices.Clone(points[i]))
 	}
 	middle := centreAndClip(sample)
-	first := leadingDirection(sample)
-	for _, p := range sample {
-		floats.AddScaled(p, -floats.Dot(p, first), first)
-	}
-	second := leadingDirection(sample)
+	directions := leadingDirections(sample)
 
 	x, y = make([]float64, len(points)), make([]float64, len(points))
 	offset := make([]float64, len(middle))
 	for i, p := range points {
 		floats.SubTo(offset, p, middle)
-		x[i], y[i] = floats.Dot(offset, first), floats.Dot(offset, second)
+		x[i], y[i] = floats.Dot(offset, directions[0]), floats.Dot(offset, directions[1])
 	}
 	return x, y
 }
@@ -68,22 +61,21 @@ func quantile(values []float64, share float64) float64 {
 	return kernel.Select(values, int(share*float64(len(values))))
 }
 
-// leadingDirection runs power iteration from the longest point.
-func leadingDirection(points [][]float64) []float64 {
-	direction := slices.Clone(slices.MaxFunc(points, func(a, b []float64) int {
-		return cmp.Compare(floats.Dot(a, a), floats.Dot(b, b))
-	}))
-	next := make([]float64, len(direction))
-	for range projectionSteps {
-		clear(next)
-		for _, p := range points {
-			floats.AddScaled(next, floats.Dot(p, direction), p)
+// leadingDirections returns the two principal directions of centred points. One that they do not span is zero.
+func leadingDirections(points [][]float64) (directions [2][]float64) {
+	narrow := kernel.NewPoints(len(points), len(points[0]))
+	for i, p := range points {
+		for j, x := range p {
+			narrow.At(i)[j] = float32(x)
 		}
-		size := floats.Norm(next, 2)
-		if size == 0 {
-			break
-		}
-		floats.ScaleTo(direction, 1/size, next)
 	}
-	return direction
+	// Only points that are not finite can fail, and they have no picture.
+	pairs, err := eigen.Solver{SIMD: kernel.BestSIMD()}.Principal(narrow, len(directions))
+	for c := range directions {
+		directions[c] = make([]float64, narrow.Dim)
+		for j := 0; err == nil && c < pairs.Count && j < narrow.Dim; j++ {
+			directions[c][j] = pairs.Vectors[j*pairs.Count+c]
+		}
+	}
+	return directions
 }

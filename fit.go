@@ -7,6 +7,7 @@ import (
 
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/frame"
 	"github.com/ascfast/ascfast/internal/method"
 	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/parallel"
@@ -74,6 +75,11 @@ func startFit(ctx context.Context, data rows.Source, ks []int, opts Options) (*r
 	}
 	if err := rows.Check(data); err != nil {
 		return nil, err
+	}
+	if n, _ := data.Dims(); r.LearnFrom != nil && len(r.LearnFrom) != n {
+		return nil, rows.ShapeError("there are %d classes to learn from for %d rows", len(r.LearnFrom), n)
+	} else if r.LearnFrom != nil && n > 0 {
+		r.examples = frame.NewExamples(data, r.LearnFrom)
 	}
 	return r, r.checkRequest(method.TotalsOf(data), ks, denseRows)
 }

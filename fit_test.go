@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/ascfast/ascfast"
@@ -122,9 +121,8 @@ func TestScalingUndoesUnequalUnits(t *testing.T) {
 			t.Errorf("%s warns: %q", scale, result.Warnings)
 		}
 	}
-	warnings := strings.Join(mustFit(t, data.source(), 2, ascfast.Options{ColumnNames: []string{"age", "income"}}).Warnings, " ")
-	if !strings.Contains(warnings, `"income"`) || !strings.Contains(warnings, `Scale: "standard"`) {
-		t.Errorf("the warnings are %q", warnings)
+	if result := findsClasses(t, data, ascfast.Options{}); result.Settings.Scale != ascfast.Balanced || !mentions(result.Notes, `Scale: "none"`) {
+		t.Errorf("the default chose %q, with the notes %q", result.Settings.Scale, result.Notes)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ascfast/ascfast/internal/frame"
 	"github.com/ascfast/ascfast/internal/setting"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
@@ -39,10 +40,10 @@ func (o *Options) table() []Option {
 		{Name: "max-k", Group: "Clusters", pythonName: "max_clusters", value: count(&o.MaxK, 1, MaxClusters),
 			Help: "the largest answer of -k auto (default: 50)"},
 
-		{Name: "metric", Group: "Distances", readBy: fromRows, value: setting.Choice(&o.Metric, Euclidean, Cosine),
-			Help: "cosine suits embeddings and text (default: euclidean)"},
-		{Name: "scale", Group: "Distances", readBy: fromRows, value: setting.Choice(&o.Scale, Unscaled, Standard, MinMax, TFIDF),
-			Help: "rescale the columns: standard suits mixed units, tfidf word counts (default: none)"},
+		{Name: "metric", Group: "Distances", readBy: fromRows, value: setting.Choice(&o.Metric, AutoMetric, Euclidean, Cosine, Haversine),
+			Help: "cosine suits embeddings and text, haversine latitude and longitude (default: from the columns)"},
+		{Name: "scale", Group: "Distances", readBy: fromRows, value: setting.Choice(&o.Scale, AutoScale, Unscaled, Balanced, Standard, MinMax, TFIDF),
+			Help: "rescale the columns: balanced suits mixed units, tfidf word counts (default: from the columns)"},
 
 		{Name: "method", Group: "Method", readBy: fromRows, value: setting.Choice(&o.Method, ASC, NJW, LSC, PIC, Nystrom),
 			Help: "anchor-based, exact Ng-Jordan-Weiss, landmark-based, power iteration or Nyström (default: asc)"},
@@ -237,6 +238,10 @@ func (o Options) checked(in input) (Options, error) {
 		return o, &OptionError{via.option, "cannot be " + via.value + " on shards; leave it out"}
 	case untaken != 0:
 		return o, &OptionError{via.option, "cannot be " + via.value + " for sparse rows or " + o.spell("scale", "tfidf") + "; leave it out"}
+	case o.LearnFrom != nil && in&(onShards|givenGraph) != 0:
+		return o, &OptionError{"learn-from", "applies only to rows that are fitted in one place; leave it out"}
+	case o.Scale == TFIDF && (o.LearnFrom != nil || o.Metric == Haversine || frame.HasCategories(o.ColumnKinds)):
+		return o, &OptionError{"scale", "cannot be tfidf with categories, places or classes to learn from; leave it out"}
 	case o.Affinity == NeighborGraph && via.id != viaNeighbors:
 		return o, &OptionError{"affinity", "cannot be neighbors with " + o.spell(via.option, via.value)}
 	case o.Graph.Regularization > 0 && o.Graph.Cut == RatioCut:

@@ -55,6 +55,9 @@ type Options struct {
 	ColumnNames []string
 	// ColumnKinds, if given, says which columns are categories or dates. The model keeps it.
 	ColumnKinds []rows.Kind
+	// LearnFrom, if given, has a class for each row, negative where it is not known.
+	// The columns are then weighed by how well they tell those classes apart.
+	LearnFrom []int32
 	// Graph tunes the cut of a given graph, of NeighborGraph, or of the Learned graph of the anchors.
 	Graph GraphOptions
 	Runtime
@@ -85,21 +88,30 @@ const (
 // Metric is the distance between rows.
 type Metric string
 
-// The metrics. The zero value means Euclidean.
+// The metrics. The zero value means AutoMetric.
 const (
-	Euclidean Metric = "euclidean"
-	Cosine    Metric = "cosine"
+	// AutoMetric, under AutoScale, is Cosine for sparse counts and Haversine for columns named as latitude and longitude. Otherwise it is Euclidean.
+	AutoMetric Metric = "auto"
+	Euclidean  Metric = "euclidean"
+	Cosine     Metric = "cosine"
+	Haversine  Metric = "haversine"
 )
 
 // Scale is how columns are rescaled before distances are taken.
 type Scale string
 
-// The scalings. The zero value means Unscaled.
+// The scalings. The zero value means AutoScale.
 const (
-	Unscaled Scale = "none"
-	Standard Scale = "standard"
-	MinMax   Scale = "minmax"
-	TFIDF    Scale = "tfidf"
+	// AutoScale is TFIDF for sparse counts, Balanced for columns that are plainly in different units, and otherwise Unscaled.
+	AutoScale Scale = "auto"
+	Unscaled  Scale = "none"
+	Standard  Scale = "standard"
+	MinMax    Scale = "minmax"
+	TFIDF     Scale = "tfidf"
+	// Balanced divides a column by a robust spread, and weighs it by the structure that it shows.
+	Balanced Scale = "balanced"
+	// LearnedScale is no choice, but what Settings has after LearnFrom.
+	LearnedScale Scale = "learned"
 )
 
 // Eigen is an eigensolver.

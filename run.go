@@ -20,7 +20,8 @@ import (
 // run is one call: its checked options, and what its stages run with.
 type run struct {
 	Options
-	env work.Env
+	examples *frame.Examples
+	env      work.Env
 }
 
 func newRun(ctx context.Context, opts Options, in input) (*run, error) {
@@ -45,7 +46,7 @@ func newRun(ctx context.Context, opts Options, in input) (*run, error) {
 	if opts.Progress != nil {
 		watch = func(stage string, done, total int) { opts.Progress(Progress{Stage(stage), done, total}) }
 	}
-	return &run{opts, work.Env{Solver: solver, Clock: work.NewClock(watch)}}, nil
+	return &run{opts, nil, work.Env{Solver: solver, Clock: work.NewClock(watch)}}, nil
 }
 
 // Describe returns the path that a Runtime takes in this build, on this machine.
@@ -73,9 +74,23 @@ func (r *run) methodConfig(ks ...int) method.Config {
 	return method.Config{
 		Env: r.env, Method: name, K: max(slices.Max(ks), 0), AutoK: slices.Contains(ks, AutoK),
 		Anchors: r.Anchors, Neighbors: r.Neighbors, Sigma: r.Sigma, RandomLandmarks: r.RandomLandmarks,
-		Kinds: r.ColumnKinds, Scaling: map[Scale]frame.Scaling{Standard: frame.Standard, MinMax: frame.MinMax}[r.Scale], TFIDF: r.Scale == TFIDF, Cosine: r.Metric == Cosine,
-		Tuning: method.Default(), Spell: r.spell,
+		Frame: r.frameOptions(), Tuning: method.Default(), Spell: r.spell,
 	}
+}
+
+// frameOptions returns how the run turns rows into points.
+func (r *run) frameOptions() frame.Options {
+	opts := frame.Options{Names: r.ColumnNames, Kinds: r.ColumnKinds, Examples: r.examples}
+	if r.Metric != AutoMetric {
+		opts.Metric = frame.Metric(r.Metric)
+	}
+	if r.Scale != AutoScale {
+		opts.Scale = frame.Scale(r.Scale)
+	} else if r.Sigma > 0 {
+		// The width is in the caller's units.
+		opts.Scale = frame.Unscaled
+	}
+	return opts
 }
 
 // cutOptions returns how the run cuts a problem.

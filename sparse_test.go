@@ -256,9 +256,6 @@ func TestSparseMatricesOfOtherOrigins(t *testing.T) {
 }
 
 func TestSparseWarnings(t *testing.T) {
-	if result := mustFit(t, documents(100, 2, 9).source(), 2, ascfast.Options{}); !mentions(result.Warnings, "tfidf") {
-		t.Errorf("raw counts gave the warnings %q", result.Warnings)
-	}
 	few := documents(3, 3, 9).rebuilt(func(out *corpus, words []int32, counts []float32, class int32) {
 		for range 10 {
 			out.add(words, counts, class)

@@ -20,7 +20,7 @@ func (result *Result) notef(format string, args ...any) {
 func (r *run) describeRows(result *Result, facts method.Facts, found *cut.Clustering) {
 	s := &result.Settings
 	s.Sample, s.Dimensions, s.Anchors, s.Neighbors, s.Sigma = facts.Sample, facts.Dimensions, facts.Anchors, facts.Neighbors, facts.Sigma
-	if s.Metric, s.Scale = r.Metric, r.Scale; r.Method == ASC {
+	if s.Metric, s.Scale = Metric(facts.Metric), Scale(facts.Scale); r.Method == ASC {
 		s.Affinity = r.Affinity
 	}
 	r.describeFrame(result, facts)
@@ -41,19 +41,17 @@ func (r *run) describeRows(result *Result, facts method.Facts, found *cut.Cluste
 }
 
 func (r *run) describeFrame(result *Result, facts method.Facts) {
-	const nearlyAll = 0.95
-	if facts.DominantShare >= nearlyAll {
-		name := fmt.Sprint(facts.Dominant + 1)
-		if r.ColumnNames != nil {
-			name = fmt.Sprintf("%q", r.ColumnNames[facts.Dominant])
-		}
-		result.warnf("column %s holds %.1f%% of the variance, so the others hardly count; if their units differ, try %s", name, 100*facts.DominantShare, r.spell("scale", "standard"))
+	if chosen := map[Scale]string{
+		Balanced: "the columns are in different units, and were balanced",
+		TFIDF:    "the values are counts, and were compared by tf-idf and cosine",
+	}[result.Settings.Scale]; chosen != "" && r.Scale == AutoScale {
+		result.notef("%s; %s leaves them as they are", chosen, r.spell("scale", "none"))
+	}
+	if result.Settings.Metric == Haversine && r.Metric == AutoMetric {
+		result.notef("latitude and longitude were taken as places on a sphere (haversine); %s takes them as numbers", r.spell("metric", "euclidean"))
 	}
 	if facts.Unshifted {
 		result.notef("columns were scaled but not shifted, which would fill in the zeros of sparse rows")
-	}
-	if facts.RawCounts {
-		result.warnf("the values look like counts, whose euclidean distances mostly measure the length of a row; try %s", r.spell("scale", "tfidf", "metric", "cosine"))
 	}
 }
 

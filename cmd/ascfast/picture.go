@@ -74,8 +74,8 @@ func chooseView(ctx context.Context, out *rowOutputs, result *ascfast.Result, op
 	if !graph && out.data.Sparse == nil {
 		return view{
 			source: out.data.Source, names: out.data.Columns, noun: "row", space: "column",
-			standardize: options.Scale == ascfast.Standard || options.Scale == ascfast.MinMax,
-			normalize:   options.Metric == ascfast.Cosine,
+			standardize: result.Settings.Scale != ascfast.Unscaled && result.Settings.Scale != ascfast.TFIDF,
+			normalize:   result.Settings.Metric == ascfast.Cosine,
 		}, nil
 	}
 	embedding := result.Embedding

@@ -5,149 +5,155 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/internal/frame/sample"
-	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/rows"
 )
 
-// Scaling is how columns are brought to a common size.
-type Scaling int
-
-// The scalings.
-const (
-	Unscaled Scaling = iota
-	Standard
-	MinMax
-)
-
-// Options says which frame to learn.
-type Options struct {
-	Scaling Scaling
-	Cosine  bool
-	// Weights has one weight a row, or is nil.
-	Weights []float32
-}
-
-// centreRows is the number of rows whose median is the centre. It only has to
-// lie among the data, so that float32 spends its digits on the differences.
-const centreRows = 31
-
-// Learn returns the frame, without projection, that suits the rows of a sample.
-func Learn(pool *parallel.Pool, source rows.Source, opts Options) (*Frame, error) {
-	n, columns := source.Dims()
-	few := sample.Of(source, sample.Positions(n, centreRows, 0))
-	pilot, err := few.Read(0, min(n, centreRows), new(rows.Scratch))
+// learnDense returns the frame, without projection, that suits the dense rows of a sample.
+func learnDense(solver eigen.Solver, source rows.Source, weights []float32, opts Options) (*Frame, error) {
+	f := &Frame{Choice: Choice{opts.Scale, cmp.Or(opts.Metric, Euclidean)}, Unit: 1, denoise: opts.Scale != Unscaled}
+	var err error
+	if f.recoding, err = learnRecoding(source, opts); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(f.fields, field.isPlace) {
+		f.Metric = Haversine
+	}
+	columns, err := f.glance(solver, source)
 	if err != nil {
 		return nil, err
 	}
-	if fault := checkFinite(pilot, columns); fault != nil {
-		return nil, few.Locate(fault)
+	source = f.over(source)
+	s, alike, err := f.chooseScale(solver, source, columns, opts)
+	if err != nil {
+		return nil, err
 	}
-	f := &Frame{columns: columns, Unit: 1}
-	pilot = distinct(pilot, columns)
-	centre := medians(pilot, columns)
-	if opts.Cosine {
-		f.shift = make([]float32, columns)
-		if opts.Scaling == Unscaled {
-			clear(centre)
-		}
+	if s != nil {
+		columns = s.columns
 	}
-	spread := medianDeviation(pilot, centre)
-	if spread == 0 {
-		// Nearly all rows are equal, so only the rest can give the size.
-		all, err := summarize(pool, source, nil, centre, slices.Repeat([]float64{math.Inf(1)}, columns), 1)
+	f.dim, f.lattices = f.width, findLattices(f.fields, columns)
+	for _, c := range columns {
+		f.deviations = append(f.deviations, c.deviation)
+	}
+	return f, f.learnAffine(solver, source, weights, s, alike, opts)
+}
+
+// glance profiles the coordinates on a few rows, and folds those that have huge gaps.
+func (f *Frame) glance(solver eigen.Solver, source rows.Source) ([]profile, error) {
+	look := func() ([]profile, error) {
+		p, err := readPilot(f.over(source), min(max(glanceValues/f.width, leastRows), glanceRows))
 		if err != nil {
 			return nil, err
 		}
-		for _, column := range all {
-			spread = max(spread, column.high-column.low)
-		}
+		return profiles(solver.Pool, p)
 	}
-	gain := slices.Repeat([]float64{inverse(spread)}, columns)
-	if opts.Scaling != Unscaled {
-		all, err := summarize(pool, source, opts.Weights, centre, sentinelBounds(pilot, centre), gain[0])
-		if err != nil {
-			return nil, err
-		}
-		for j, column := range all {
-			origin, size := column.scale(opts.Scaling, centre[j], gain[j])
-			if gain[j] = inverse(size); opts.Cosine {
-				centre[j] = origin
-			}
-		}
-	} else if !opts.Cosine {
-		f.Unit = 1 / gain[0]
+	columns, err := look()
+	if err != nil || f.Metric == Cosine || !learnFolds(f.fields, columns) {
+		return columns, err
 	}
-	f.setAffine(centre, gain)
-	return f, nil
+	f.recoding = newRecoding(f.fields, f.columns)
+	return look()
 }
 
-// inverse returns a finite, positive 1/size, and 1 for a size of 0.
-func inverse(size float64) float64 {
-	if size == 0 {
-		return 1
+// chooseScale settles the scale. If that is Balanced, it returns the study behind it, and which fields share a unit.
+func (f *Frame) chooseScale(solver eigen.Solver, source rows.Source, columns []profile, opts Options) (s *study, alike []bool, err error) {
+	if opts.Examples != nil {
+		f.Scale = cmp.Or(f.Scale, Standard)
 	}
-	return min(1/min(size, math.MaxFloat64), math.MaxFloat64)
+	if f.Scale != AutoScale && f.Scale != Balanced {
+		return nil, nil, nil
+	}
+	alike = make([]bool, len(f.fields))
+	var dates int
+	for i, field := range f.fields {
+		if alike[i] = field.isNumber() && isPlain(opts.Kinds, field.column); field.isNumber() && !alike[i] {
+			dates++
+		}
+	}
+	// Categories, dates and places have no unit in common with anything else.
+	mixed := len(f.fields) > 1 && dates < len(f.fields) && slices.Contains(alike, false)
+	if f.Scale == AutoScale && !mixed && (f.Metric == Cosine || !manyNarrow(f.fields, columns, alike)) {
+		f.Scale = Unscaled
+		return nil, nil, nil
+	}
+	p, err := readPilot(source, min(max(studyValues/f.width, leastRows), studyRows))
+	if err != nil {
+		return nil, nil, err
+	}
+	if s, err = newStudy(solver, f.fields, p); err != nil {
+		return nil, nil, err
+	}
+	differ := f.Scale == Balanced || s.unitsDiffer(alike)
+	if f.Scale = Unscaled; differ || mixed {
+		f.Scale = Balanced
+	}
+	if differ {
+		clear(alike)
+	}
+	return s, alike, nil
 }
 
-// distinct returns each row once, so that a pile of equal rows, such as sentinels, does not draw the centre to it.
-func distinct(block rows.Block, columns int) rows.Block {
-	var kept []float64
-next:
-	for first := 0; first < block.Len(); first += columns {
-		for j := range columns {
-			kept = append(kept, block.At(first+j))
-		}
-		last := len(kept) - columns
-		for earlier := range slices.Chunk(kept[:last], columns) {
-			if slices.Equal(earlier, kept[last:]) {
-				kept = kept[:last]
-				continue next
-			}
-		}
+// learnAffine sets the centre and the gains.
+func (f *Frame) learnAffine(solver eigen.Solver, source rows.Source, weights []float32, s *study, alike []bool, opts Options) error {
+	cosine := f.Metric == Cosine
+	c, err := newCentring(solver.Pool, source, weights, cosine && f.Scale == Unscaled)
+	if err != nil {
+		return err
 	}
-	return rows.Block{Float64: kept}
+	origins, sizes := c.centre, slices.Repeat([]float64{1 / c.gain}, f.width)
+	switch f.Scale {
+	case Unscaled:
+		if !cosine {
+			f.Unit = 1 / c.gain
+		}
+	case Balanced:
+		sizes = s.balance(alike)
+		err = c.sizeConstants(sizes)
+	default:
+		origins, sizes, err = c.scales(f.Scale)
+		f.keepShapes(sizes)
+	}
+	if err == nil && opts.Examples != nil {
+		f.Scale, f.Unit, err = Learned, 1, opts.Examples.weigh(sizes, f.recoding)
+	}
+	if err != nil {
+		return err
+	}
+	if cosine {
+		f.shift, c.centre = make([]float32, f.width), origins
+	}
+	for j, size := range sizes {
+		sizes[j] = inverse(size)
+	}
+	f.setAffine(c.centre, sizes)
+	return nil
 }
 
-// sentinelBounds returns the distance from each column's centre past which a
-// value may be a sentinel: 100 times that of the pilot's second furthest.
-func sentinelBounds(pilot rows.Block, centre []float64) []float64 {
-	bounds, column := make([]float64, len(centre)), make([]float64, pilot.Len()/len(centre))
-	for j, c := range centre {
-		for i := range column {
-			column[i] = math.Abs(pilot.At(i*len(centre)+j) - c)
-		}
-		bounds[j] = cmp.Or(100*kernel.Select(column, max(len(column)-2, 0)), math.Inf(1))
+// sizeConstants gives a size to the columns that were constant in the pilot.
+// If they vary at all, they are rare flags that showed no structure.
+func (c *centring) sizeConstants(sizes []float64) error {
+	if !slices.Contains(sizes, 0) {
+		return nil
 	}
-	return bounds
+	_, ranges, err := c.scales(MinMax)
+	for j, size := range sizes {
+		sizes[j] = cmp.Or(size, ranges[j]/2/math.Sqrt(priorStructure))
+	}
+	return err
 }
 
-func medians(block rows.Block, columns int) []float64 {
-	centre, column := make([]float64, columns), make([]float64, block.Len()/columns)
-	for j := range centre {
-		for i := range column {
-			column[i] = block.At(i*columns + j)
+// keepShapes gives the coordinates of a field one size: 1 for a category, so that
+// a rare level is no further than a common one, and for a place that of a round one.
+func (f *Frame) keepShapes(sizes []float64) {
+	for _, field := range f.fields {
+		own, size := sizes[field.at:][:field.width()], 1.0
+		if field.isNumber() {
+			continue
+		} else if field.isPlace() {
+			size = placeSize(own[0], own[1], own[2])
 		}
-		centre[j] = kernel.Select(column, len(column)/2)
-	}
-	return centre
-}
-
-// medianDeviation returns the median, over the rows that differ from the centre, of their largest difference.
-func medianDeviation(block rows.Block, centre []float64) float64 {
-	var deviations []float64
-	for first := 0; first < block.Len(); first += len(centre) {
-		var largest float64
-		for j, c := range centre {
-			largest = max(largest, math.Abs(block.At(first+j)-c))
-		}
-		if largest > 0 {
-			deviations = append(deviations, largest)
+		for j := range own {
+			own[j] = size
 		}
 	}
-	if deviations == nil {
-		return 0
-	}
-	return kernel.Select(deviations, (len(deviations)-1)/2)
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 )
@@ -28,13 +29,13 @@ func TestScalingFollowsItsDefinitionButForSentinels(t *testing.T) {
 			column[i] = test.draw()
 		}
 		_, deviation := stat.PopMeanStdDev(column, nil)
-		for scaling, size := range map[Scaling]float64{Standard: deviation, MinMax: slices.Max(column) - slices.Min(column)} {
-			f, err := Learn(parallel.New(t.Context(), 2), rows.Float64(slices.Concat(column, test.sentinels), 1), Options{Scaling: scaling})
+		for scaling, size := range map[Scale]float64{Standard: deviation, MinMax: slices.Max(column) - slices.Min(column)} {
+			f, err := learnDense(eigen.Solver{Pool: parallel.New(t.Context(), 2)}, rows.Float64(slices.Concat(column, test.sentinels), 1), nil, Options{Scale: scaling})
 			if err != nil {
 				t.Fatal(err)
 			}
 			if math.Abs(f.gain[0]*size-1) > 1e-6 {
-				t.Errorf("%s, scaling %d: divided by %v, want %v", name, scaling, 1/f.gain[0], size)
+				t.Errorf("%s, scaling %s: divided by %v, want %v", name, scaling, 1/f.gain[0], size)
 			}
 		}
 	}

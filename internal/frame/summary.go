@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 )
@@ -94,34 +93,10 @@ func addRow[T float32 | float64](columns []summary, row []T, weight float64, cen
 }
 
 // scale returns the value that the scaling sends to 0, and the step that it sends to 1.
-func (s summary) scale(scaling Scaling, centre, gain float64) (origin, size float64) {
+func (s summary) scale(scaling Scale, centre, gain float64) (origin, size float64) {
 	deviation := math.Sqrt(s.variance()) / gain
 	if scaling == MinMax || deviation-deviation != 0 || s.sum-s.sum != 0 {
 		return s.low, s.high - s.low
 	}
 	return centre + s.sum/s.weight/gain, deviation
-}
-
-// DominantColumn returns the column that holds the largest share of the
-// variance of unprojected points, and that share.
-func DominantColumn(points kernel.Points) (column int, share float64) {
-	const enough = 1 << 14
-	sums, squares := make([]float64, points.Dim), make([]float64, points.Dim)
-	var n, total float64
-	for i, step := 0, 1+min(len(points.Values)/enough, points.Len()/64); i < points.Len(); i += step {
-		for j, x := range points.At(i) {
-			sums[j] += float64(x)
-			squares[j] += float64(x) * float64(x)
-		}
-		n++
-	}
-	for j, sum := range sums {
-		squares[j] = max(squares[j]-sum*sum/n, 0)
-		total += squares[j]
-	}
-	if total == 0 {
-		return 0, 0
-	}
-	largest := slices.Max(squares)
-	return slices.Index(squares, largest), largest / total
 }

@@ -37,7 +37,7 @@ func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
 	t := p.training
 	t.Begin(work.LAE, 0)
 	m.Mapper, m.Table = p.tabulate(found)
-	if !t.Whole() && t.near.Count > 0 && m.Table.SurelyUsed(t.near) {
+	if !t.Whole() && !t.moved && t.near.Count > 0 && m.Table.SurelyUsed(t.near) {
 		return m, nil
 	}
 	for {
@@ -74,7 +74,7 @@ func (t *Training) label(mapper assign.Mapper, table *assign.Table) ([]int32, er
 	if t.relabel != nil {
 		return t.relabel(mapper, table), nil
 	}
-	if dense, ok := mapper.(*assign.Dense); ok && t.near.Count >= dense.Neighbors {
+	if dense, ok := mapper.(*assign.Dense); ok && !t.moved && t.near.Count >= dense.Neighbors {
 		return dense.LabelPoints(t.Pool, t.SIMD, table, t.points, t.near)
 	}
 	n, _ := t.Dims()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/frame"
 	"github.com/ascfast/ascfast/internal/frame/sample"
 	"github.com/ascfast/ascfast/internal/graph"
 	"github.com/ascfast/ascfast/internal/method/neighbors"
@@ -36,6 +37,8 @@ func (t *Training) neighborGraph() (*Problem, error) {
 
 // NeighborsOf links every row to its nearest others. The method must be Neighbors.
 func NeighborsOf(c Config, data rows.Source) (*graph.Graph, error) {
+	// Nothing would tell the caller of an automatic choice.
+	c.Frame.Scale = cmp.Or(c.Frame.Scale, frame.Unscaled)
 	t, err := Draw(c, data)
 	if err != nil {
 		return nil, err
@@ -50,7 +53,7 @@ func NeighborsOf(c Config, data rows.Source) (*graph.Graph, error) {
 // NeighborsFromDistances is [NeighborsOf] for a square table of distances.
 func NeighborsFromDistances(c Config, distances rows.Source) (*graph.Graph, error) {
 	n, _ := distances.Dims()
-	drawn, err := sample.Draw(c.Pool, sparserows.WeightsOf(distances), n, c.Seed)
+	drawn, err := sample.Draw(c.Pool, frame.WeightsOf(distances), n, c.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -128,10 +131,10 @@ func (t *Training) rowNodes(merge bool) (nodes, error) {
 	if t.sparse != nil {
 		points := t.sparse.points
 		if merge {
-			distinct := sparserows.Distinct(t.sparse.sample, points, t.Seed)
+			distinct := sparserows.Distinct(t.Sample, points, t.Seed)
 			points, of = distinct.Points, distinct.Of
 		}
-		index, err := t.sparse.frame.Index(t.Pool, points)
+		index, err := neighbors.NewInverted(t.Pool, points, t.sparse.frame.UnitLength())
 		return nodes{points.Rows, of, weightsByNode(t.Weights, of, points.Rows), func(count int) (kernel.Neighbors, error) {
 			return neighbors.Sparse(t.Pool, t.SIMD, index, points, count, t.Advance)
 		}}, err

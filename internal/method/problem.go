@@ -7,7 +7,6 @@ import (
 	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/internal/frame"
 	"github.com/ascfast/ascfast/internal/work"
-	"github.com/ascfast/ascfast/rows"
 )
 
 // Name is a way to make a graph problem of rows.
@@ -36,9 +35,7 @@ type Config struct {
 	Sigma              float64
 	RandomLandmarks    bool
 
-	Kinds         []rows.Kind
-	Scaling       frame.Scaling
-	TFIDF, Cosine bool
+	Frame frame.Options
 
 	Tuning
 	// Spell writes an option and its value as the caller would.
@@ -50,11 +47,9 @@ type Facts struct {
 	Sample, Dimensions, Anchors, Neighbors int
 	Sigma                                  float64
 
-	// Dominant is the column with the largest share of the variance.
-	Dominant      int
-	DominantShare float64
-	// Unshifted says that sparse columns were scaled but not shifted, and RawCounts that counts were not scaled at all.
-	Unshifted, RawCounts bool
+	frame.Choice
+	// Unshifted says that sparse columns were scaled but not shifted.
+	Unshifted bool
 
 	// Isolated of all the Nodes, which messages call by the Noun, have no affinity to another.
 	Isolated, Nodes int

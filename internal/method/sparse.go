@@ -39,7 +39,7 @@ func (c Config) sparseSampleSize(data Totals) int {
 // the neighbourhoods of text as well.
 func (t *Training) learnedSparse() (*Problem, error) {
 	t.Begin(work.Anchors, 0)
-	anchors := sparserows.Distinct(t.sparse.sample, t.sparse.points, t.Seed)
+	anchors := sparserows.Distinct(t.Sample, t.sparse.points, t.Seed)
 	m := anchors.Points.Rows
 	// A third of an even cluster leaves room for smaller ones.
 	links := min(cmp.Or(t.Neighbors, min(max(m/(3*cmp.Or(t.K, 4)), 2), sparseNeighbors)), m-1)

@@ -1,13 +1,10 @@
 package method
 
 import (
-	"fmt"
-
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/frame"
 	"github.com/ascfast/ascfast/internal/frame/sample"
 	"github.com/ascfast/ascfast/internal/method/anchor"
-	"github.com/ascfast/ascfast/internal/method/sparserows"
 	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/rows"
@@ -15,7 +12,7 @@ import (
 )
 
 // MaxColumns bounds the columns of dense rows.
-const MaxColumns = 1 << 20
+const MaxColumns = frame.MaxColumns
 
 const (
 	// maxSampleValues bounds the memory of a sample that is not projected.
@@ -37,6 +34,8 @@ type Training struct {
 	frame  *frame.Frame
 	points kernel.Points
 	sparse *sparseTraining
+	// moved says that the points were spread within the steps of their lattices, and are not the rows' own.
+	moved bool
 
 	// near is the points' nearest anchors, where a method kept them for an assign.Dense.
 	near kernel.Neighbors
@@ -45,8 +44,7 @@ type Training struct {
 }
 
 type sparseTraining struct {
-	sample *sparserows.Sample
-	frame  *sparserows.Frame
+	frame  *frame.Sparse
 	points *sparse.CSR[float32]
 }
 
@@ -64,7 +62,9 @@ func TotalsOf(data rows.Source) (t Totals) {
 
 // Sparse reports whether the rows are fitted by their nonzeros alone.
 func (c Config) Sparse(data Totals) bool {
-	return c.TFIDF || data.Nonzeros > 0 && data.Columns > narrowColumns && data.Nonzeros*denseShare < data.Rows*data.Columns
+	o := c.Frame
+	needsDense := frame.HasCategories(o.Kinds) || o.Metric == frame.Haversine || o.Scale == frame.Balanced || o.Examples != nil
+	return o.Scale == frame.TFIDF || !needsDense && data.Nonzeros > 0 && data.Columns > narrowColumns && data.Nonzeros*denseShare < data.Rows*data.Columns
 }
 
 // sizedFor returns the number of clusters that the sample, the projection and the anchors must allow.
@@ -114,7 +114,7 @@ func Draw(c Config, data rows.Source) (*Training, error) {
 	c.Begin(work.Read, 0)
 	weighed := data
 	if c.Sparse(totals) || c.Method == Neighbors {
-		weighed = sparserows.WeightsOf(data)
+		weighed = frame.WeightsOf(data)
 	}
 	drawn, err := sample.Draw(c.Pool, weighed, c.SampleSize(totals), c.Seed)
 	if err != nil {
@@ -128,60 +128,23 @@ func Draw(c Config, data rows.Source) (*Training, error) {
 
 // FromSample learns the frame of rows that were drawn from data.
 func FromSample(c Config, data rows.Source, drawn *sample.Sample, sparse bool) (*Training, error) {
-	t := &Training{Config: c, Sample: drawn, data: data}
-	t.Facts.Sample, _ = drawn.Dims()
+	opts := c.Frame
+	// The published methods take the rows as they are.
+	if opts.Sparse = sparse; c.Method == Learned {
+		opts.Width, opts.K = frame.Width(c.sizedFor()), c.K
+	}
+	placed, err := frame.Place(c.Solver, data, drawn, opts)
+	if err != nil {
+		return nil, err
+	}
+	t := &Training{Config: c, Sample: placed.Sample, data: data, frame: placed.Dense, points: placed.Points, moved: placed.Moved}
 	if sparse {
-		return t, t.placeSparse()
+		t.sparse = &sparseTraining{placed.Sparse, placed.SparsePoints}
 	}
-	return t, drawn.Locate(t.placeDense())
-}
-
-func (t *Training) placeDense() (err error) {
-	if _, columns := t.Dims(); columns > MaxColumns {
-		err := fmt.Errorf("%w: there are %d columns, and dense rows may have %d; give the data as sparse rows", rows.ErrTooLarge, columns, MaxColumns)
-		return &rows.Error{Row: -1, Column: -1, Err: err}
-	}
-	if t.frame, err = frame.Learn(t.Pool, t.Sample, frame.Options{Scaling: t.Scaling, Cosine: t.Cosine, Weights: t.Weights}); err != nil {
-		return err
-	}
-	// The published methods take wide rows as they are.
-	if width := frame.Width(t.sizedFor()); t.Method == Learned && t.frame.Columns() > width {
-		pilot, err := t.frame.Pilot(t.Solver, t.Sample, width)
-		if err != nil {
-			return err
-		}
-		t.noteDominantColumn(pilot)
-		if err := t.frame.Project(t.Solver, pilot, width); err != nil {
-			return err
-		}
-	}
-	if t.points, err = t.frame.Points(t.Pool, t.SIMD, t.Sample); err != nil {
-		return err
-	}
-	if t.Facts.Dimensions = t.points.Dim; t.frame.Dim() == t.frame.Columns() {
-		t.noteDominantColumn(t.points)
-	}
-	return nil
-}
-
-func (t *Training) noteDominantColumn(points kernel.Points) {
-	if t.Scaling == frame.Unscaled && points.Dim > 1 {
-		t.Facts.Dominant, t.Facts.DominantShare = frame.DominantColumn(points)
-	}
-}
-
-func (t *Training) placeSparse() (err error) {
-	s := new(sparseTraining)
-	if s.sample, err = sparserows.Collect(t.Pool, t.data, t.Sample); err != nil {
-		return err
-	}
-	opts := sparserows.Options{Scaling: t.Scaling, TFIDF: t.TFIDF, Cosine: t.Cosine}
-	t.Facts.Unshifted = opts.Cosine && opts.Scaling != frame.Unscaled
-	t.Facts.RawCounts = opts == (sparserows.Options{}) && s.sample.HoldsCounts()
-	s.frame = sparserows.Learn(s.sample, opts)
-	s.points, err = s.frame.Points(t.Pool, s.sample)
-	t.sparse = s
-	return err
+	t.Facts.Sample, _ = t.Dims()
+	t.Facts.Choice, t.Facts.Dimensions = placed.Choice, placed.Points.Dim
+	t.Facts.Unshifted = sparse && opts.Metric == frame.Cosine && (opts.Scale == frame.Standard || opts.Scale == frame.MinMax)
+	return t, nil
 }
 
 // stride returns the number of rows that one of the sample stands for.

@@ -50,6 +50,9 @@ func hash(seed uint64, step int) uint64 {
 	return x ^ x>>31
 }
 
+// Uniform returns the number in [0, 1) that a seed has at the given step.
+func Uniform(seed uint64, step int) float64 { return float64(hash(seed, step)>>11) / (1 << 53) }
+
 // Draw returns at most size rows of a source. Weighted rows are drawn in
 // proportion to their weight, which takes two passes over the weights.
 func Draw(pool *parallel.Pool, source rows.Source, size int, seed uint64) (*Sample, error) {
@@ -80,7 +83,7 @@ func Draw(pool *parallel.Pool, source rows.Source, size int, seed uint64) (*Samp
 		share := weight / total * float64(min(counted, size))
 		if s.Partial {
 			before := drawn
-			for sum += share; drawn < size && float64(drawn)+float64(hash(seed, drawn)>>11)/(1<<53) < sum; {
+			for sum += share; drawn < size && float64(drawn)+Uniform(seed, drawn) < sum; {
 				drawn++
 			}
 			share = float64(drawn - before)

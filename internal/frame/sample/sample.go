@@ -121,3 +121,41 @@ func gather[To, From float32 | float64](dst []To, src []From, span []int, column
 		}
 	}
 }
+
+// With returns the sample and further rows, which are ascending and not in it. Each of them stands only for itself.
+func (s *Sample) With(positions []int) (*Sample, error) {
+	n, _ := s.Dims()
+	wider := &Sample{source: s.source, Population: s.Population, Partial: s.Partial}
+	var scratch rows.Scratch
+	var total float64
+	add := func(position int, weight float64) {
+		wider.positions, wider.Weights, total = append(wider.positions, position), append(wider.Weights, float32(weight)), total+weight
+	}
+	for i := 0; i < n || len(positions) > 0; {
+		if len(positions) == 0 || i < n && s.Position(i) < positions[0] {
+			add(s.Position(i), s.Weight(i))
+			i++
+			continue
+		}
+		row, err := s.source.Read(positions[0], 1, &scratch)
+		if err != nil {
+			return nil, err
+		}
+		if row.Weights == nil || row.Weights[0] > 0 {
+			add(positions[0], float64(n)/s.Population)
+		}
+		positions = positions[1:]
+	}
+	for i := range wider.Weights {
+		wider.Weights[i] *= float32(float64(len(wider.Weights)) / total)
+	}
+	return wider, nil
+}
+
+// Weight returns the share of the data that row i has, which is 1 on average.
+func (s *Sample) Weight(i int) float64 {
+	if s.Weights == nil {
+		return 1
+	}
+	return float64(s.Weights[i])
+}

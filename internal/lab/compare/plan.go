@@ -129,7 +129,7 @@ func (v variant) name(swept []Setting) string {
 // options returns the variant's options for n rows and k clusters.
 func (v variant) options(shared ascfast.Options, n, k int) ascfast.Options {
 	o := shared
-	o.Scale, o.Sigma, o.Anchors, o.Neighbors = v.scale, v.sigma, v.anchors.Count, v.neighbors
+	o.Scale, o.Sigma, o.Anchors, o.Neighbors = cmp.Or(v.scale, ascfast.Unscaled), v.sigma, v.anchors.Count, v.neighbors
 	if v.anchors.Percent > 0 {
 		o.Anchors = max(int(math.Round(v.anchors.Percent/100*float64(n))), k, 1)
 	}

@@ -3,6 +3,8 @@ package sparserows
 import (
 	"math/rand/v2"
 
+	"github.com/ascfast/ascfast/internal/frame"
+	"github.com/ascfast/ascfast/internal/frame/sample"
 	"github.com/ascfast/ascfast/internal/method/neighbors"
 	"github.com/ascfast/ascfast/sparse"
 )
@@ -18,7 +20,7 @@ type Anchors struct {
 
 // Distinct merges equal points, whose copies would otherwise be one another's
 // only neighbours. It shuffles them, so that ties favour no part of the input.
-func Distinct(s *Sample, points *sparse.CSR[float32], seed uint64) Anchors {
+func Distinct(s *sample.Sample, points *sparse.CSR[float32], seed uint64) Anchors {
 	order := rand.New(rand.NewPCG(seed, 0)).Perm(points.Rows)
 	firsts, place := neighbors.DistinctRows(points.Rows, func(at int) ([]int32, []float32) { return points.Row(order[at]) })
 	a := Anchors{Of: make([]int32, points.Rows), Counts: make([]float64, len(firsts)), Points: &sparse.CSR[float32]{
@@ -27,11 +29,11 @@ func Distinct(s *Sample, points *sparse.CSR[float32], seed uint64) Anchors {
 	}}
 	for _, at := range firsts {
 		columns, values := points.Row(order[at])
-		appendRow(a.Points, columns, values)
+		frame.AppendRow(a.Points, columns, values)
 	}
 	for at, i := range order {
 		a.Of[i] = place[at]
-		a.Counts[place[at]] += s.weight(i)
+		a.Counts[place[at]] += s.Weight(i)
 	}
 	return a
 }

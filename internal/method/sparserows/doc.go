@@ -1,4 +1,3 @@
-// Package sparserows does for sparse rows what the frame and the dense mapper
-// do for dense ones: it scales them, and writes each as a mix of its nearest
-// anchors. It touches only nonzeros, so the number of columns costs nothing.
+// Package sparserows writes a sparse point as a mix of its nearest anchors, as the
+// dense mapper does for a dense one. The number of columns costs nothing.
 package sparserows

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/frame"
 	"github.com/ascfast/ascfast/internal/method/neighbors"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
@@ -18,15 +19,15 @@ const Kind = "sparse"
 // Mapper writes a row as a mix of its nearest anchors, weighted by their rank.
 // Ranks serve better than distances, which hardly differ in so many dimensions.
 type Mapper struct {
-	frame   *Frame
+	frame   *frame.Sparse
 	anchors *sparse.CSR[float32]
 	index   *neighbors.Inverted
 	count   int
 }
 
 // NewMapper returns the mapper to the count nearest of the anchors, which are points of the frame.
-func NewMapper(pool *parallel.Pool, f *Frame, anchors *sparse.CSR[float32], count int) (*Mapper, error) {
-	index, err := f.Index(pool, anchors)
+func NewMapper(pool *parallel.Pool, f *frame.Sparse, anchors *sparse.CSR[float32], count int) (*Mapper, error) {
+	index, err := neighbors.NewInverted(pool, anchors, f.UnitLength())
 	return &Mapper{f, anchors, index, count}, err
 }
 
@@ -40,7 +41,7 @@ func (m *Mapper) Neighbors() int { return m.count }
 func (m *Mapper) Kind() string { return Kind }
 
 // Columns returns the width of a row.
-func (m *Mapper) Columns() int { return m.frame.columns }
+func (m *Mapper) Columns() int { return m.frame.Columns() }
 
 // Anchors returns the number of anchors.
 func (m *Mapper) Anchors() int { return m.anchors.Rows }
@@ -82,8 +83,7 @@ func (m *Mapper) NewWorker(level kernel.SIMD, _ *assign.Table) assign.Worker {
 
 type worker struct {
 	*Mapper
-	reader   reader
-	point    point
+	point    frame.SparsePoint
 	searcher neighbors.Searcher
 	near     kernel.Neighbors
 	p        sparse.CSR[float32]
@@ -93,21 +93,18 @@ type worker struct {
 func (w *worker) Map(data rows.Source, first, count int) (*sparse.CSR[float32], []float32, error) {
 	w.p = sparse.CSR[float32]{Columns: w.Anchors(), Offsets: append(w.p.Offsets[:0], 0), Indices: w.p.Indices[:0], Values: w.p.Values[:0]}
 	w.distance = w.distance[:0]
-	err := w.reader.each(data, first, count, w.mapRow)
+	err := w.frame.Each(&w.point, data, first, count, w.mapPoint)
 	return &w.p, w.distance, err
 }
 
-func (w *worker) mapRow(i int, row []entry) error {
-	if err := w.frame.place(&w.point, i, row); err != nil {
-		return err
-	}
-	found := w.searcher.Search(w.near.Index, w.near.Distance, w.index, w.point.Query)
+func (w *worker) mapPoint() {
+	query := neighbors.Query{Columns: w.point.Columns, Values: w.point.Values, Outside: w.point.Outside}
+	found := w.searcher.Search(w.near.Index, w.near.Distance, w.index, query)
 	w.appendMix(&w.p, w.near.Index[:found])
 	// The anchors that were not found are at right angles to a row of length one.
 	sum := 2 * float64(w.count-found)
 	for _, squared := range w.near.Distance[:found] {
 		sum += float64(squared)
 	}
-	w.distance = append(w.distance, float32(w.frame.unit*math.Sqrt(sum/float64(w.count))))
-	return nil
+	w.distance = append(w.distance, float32(w.frame.Unit*math.Sqrt(sum/float64(w.count))))
 }

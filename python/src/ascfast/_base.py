@@ -50,8 +50,8 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         "random_state": ["random_state"],
         "n_jobs": [Integral, None],
         "n_anchors": [COUNT, None],
-        "metric": [StrOptions({"euclidean", "cosine"})],
-        "scale": [StrOptions({"standard", "minmax", "tfidf"}), None],
+        "metric": [StrOptions({"auto", "euclidean", "cosine", "haversine"})],
+        "scale": [StrOptions({"auto", "none", "balanced", "standard", "minmax", "tfidf"}), None],
     }
 
     @classmethod
@@ -118,7 +118,7 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
             }
         )
         if self._affinity() == "learned":
-            options.values.update(anchors=self.n_anchors, metric=self.metric, scale=self.scale)
+            options.values.update(anchors=self.n_anchors, metric=self.metric, scale=self.scale or "none")
             options.names = getattr(self, "feature_names_in_", None)
         return options
 
@@ -159,7 +159,7 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         options = self._runtime()
         precomputed = self.affinity in PRECOMPUTED
         if not precomputed:
-            options.values.update(metric=self.metric, scale=self.scale)
+            options.values.update(metric=self.metric, scale=self.scale or "none")
         # A sparse matrix of distances may leave the row itself out, and then it does not count.
         itself = not (precomputed and sparse.issparse(X)) or _stores_diagonal(X)
         graph = sparse.csr_matrix((n, n))

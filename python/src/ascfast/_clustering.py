@@ -51,8 +51,8 @@ class SpectralClustering(ClusterMixin, Spectral):
         Print each stage, and each step of k-means.
     method : {"asc", "njw", "lsc", "pic", "nystrom"}
     n_anchors : int or None
-    metric : {"euclidean", "cosine"}
-    scale : {"standard", "minmax", "tfidf"} or None
+    metric : {"auto", "euclidean", "cosine", "haversine"}
+    scale : {"auto", "balanced", "standard", "minmax", "tfidf"} or None
     max_clusters : int
         These five are the command's --method, --anchors, --metric, --scale and --max-k.
 
@@ -105,8 +105,8 @@ class SpectralClustering(ClusterMixin, Spectral):
         verbose: int = False,
         method: str = "asc",
         n_anchors: int | None = None,
-        metric: str = "euclidean",
-        scale: str | None = None,
+        metric: str = "auto",
+        scale: str | None = "auto",
         max_clusters: int = 50,
     ) -> None:
         self.n_clusters = n_clusters

@@ -56,8 +56,8 @@ class SpectralEmbedding(Spectral):
         n_neighbors: int | None = None,
         n_jobs: int | None = None,
         n_anchors: int | None = None,
-        metric: str = "euclidean",
-        scale: str | None = None,
+        metric: str = "auto",
+        scale: str | None = "auto",
     ) -> None:
         self.n_components = n_components
         self.affinity = affinity

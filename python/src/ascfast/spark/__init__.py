@@ -38,14 +38,14 @@ def _to_k(value: Any) -> Any:
 class _Params(HasFeaturesCol, HasPredictionCol, HasSeed):
     k = Param(Params._dummy(), "k", 'the number of clusters, or "auto"', _to_k)
     maxK = Param(Params._dummy(), "maxK", 'the largest answer of k="auto"', TypeConverters.toInt)
-    metric = Param(Params._dummy(), "metric", "euclidean or cosine", TypeConverters.toString)
-    scale = Param(Params._dummy(), "scale", "none, standard, minmax or tfidf", TypeConverters.toString)
+    metric = Param(Params._dummy(), "metric", "auto, euclidean, cosine or haversine", TypeConverters.toString)
+    scale = Param(Params._dummy(), "scale", "auto, none, balanced, standard, minmax or tfidf", TypeConverters.toString)
     anchors = Param(Params._dummy(), "anchors", "the number of anchors; 0 suits it to the data", TypeConverters.toInt)
 
     def __init__(self) -> None:
         super().__init__()
         # Spark's own default seed is a string's hash, which differs from one process to the next.
-        self._setDefault(k=2, maxK=50, metric="euclidean", scale="none", anchors=0, seed=0)
+        self._setDefault(k=2, maxK=50, metric="auto", scale="auto", anchors=0, seed=0)
 
     def getK(self) -> Any:
         return self.getOrDefault(self.k)
@@ -88,8 +88,8 @@ class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParam
         k: int | str = 2,
         seed: int = 0,
         maxK: int = 50,
-        metric: str = "euclidean",
-        scale: str = "none",
+        metric: str = "auto",
+        scale: str = "auto",
         anchors: int = 0,
     ) -> None:
         super().__init__()

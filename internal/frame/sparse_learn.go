@@ -1,25 +1,13 @@
-package sparserows
+package frame
 
 import (
 	"cmp"
 	"math"
 	"slices"
-
-	"github.com/ascfast/ascfast/internal/frame"
-	"github.com/ascfast/ascfast/kernel"
 )
 
-// Options says which frame to learn.
-type Options struct {
-	// Scaling divides columns by their spread. It shifts none, since that would fill in the zeros.
-	Scaling frame.Scaling
-	// TFIDF damps counts, weighs columns by their rarity, and brings rows to length one.
-	TFIDF  bool
-	Cosine bool
-}
-
-// column is what a sample holds in one of its columns.
-type column struct {
+// sparseColumn is what a sample holds in one of its columns.
+type sparseColumn struct {
 	number int32
 	count  int
 	// weight is that of the rows with a nonzero. The rest describes those nonzeros.
@@ -28,44 +16,50 @@ type column struct {
 	sum, squares float64
 }
 
-// Learn returns the frame that suits a sample.
-func Learn(s *Sample, opts Options) *Frame {
-	f := &Frame{columns: s.columns, tfidf: opts.TFIDF, cosine: opts.Cosine, unknownGain: 1, unit: 1}
-	columns, total := summarize(s)
+// learnSparse returns the frame that suits a sample. Scaling shifts no column, since that would fill in the zeros.
+func learnSparse(s *sparseSample, opts Options) *Sparse {
+	f := &Sparse{Choice: Choice{cmp.Or(opts.Scale, Unscaled), cmp.Or(opts.Metric, Euclidean)}, columns: s.columns, unknownGain: 1, Unit: 1}
+	if opts.Scale == AutoScale && opts.Metric != Euclidean && s.holdsCounts() {
+		// Euclidean distances between counts mostly measure the length of a row.
+		f.Choice = Choice{TFIDF, Cosine}
+	}
+	// A cosine that nobody asked for must not refuse an empty row.
+	f.tfidf, f.cosine = f.Scale == TFIDF, opts.Metric == Cosine
+	columns, total := summarizeSparse(s)
 	// Centring a column that most rows have costs little, and keeps an offset from eating float32's digits.
-	centred := func(c column) bool { return !f.unitLength() && 2*c.count > len(s.rows) }
+	centred := func(c sparseColumn) bool { return !f.UnitLength() && 2*c.count > len(s.rows) }
 	columns = append(
-		slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return !centred(c) }),
+		slices.DeleteFunc(slices.Clone(columns), func(c sparseColumn) bool { return !centred(c) }),
 		slices.DeleteFunc(columns, centred)...)
 	for _, c := range columns {
-		f.known, f.gains = append(f.known, c.number), append(f.gains, c.gain(opts, len(s.rows), total))
+		f.known, f.gains = append(f.known, c.number), append(f.gains, c.gain(f.Scale, len(s.rows), total))
 		if centred(c) {
 			f.centres = append(f.centres, 0)
 		}
 	}
 	f.indexSlots()
-	if opts.TFIDF {
+	if f.tfidf {
 		f.unknownGain = rarity(0, total)
 	}
-	if !f.unitLength() {
+	if !f.UnitLength() {
 		f.setCentres(s)
 		f.setUnit(s)
 	}
 	return f
 }
 
-// summarize returns the columns that have a nonzero, in the order first met, and the weight of all rows.
-func summarize(s *Sample) (columns []column, total float64) {
+// summarizeSparse returns the columns that have a nonzero, in the order first met, and the weight of all rows.
+func summarizeSparse(s *sparseSample) (columns []sparseColumn, total float64) {
 	places := map[int32]int32{}
 	for i, row := range s.rows {
-		weight := s.weight(i)
+		weight := s.Weight(i)
 		total += weight
 		for _, e := range row {
 			at, met := places[e.column]
 			if !met {
 				at = int32(len(columns))
 				places[e.column] = at
-				columns = append(columns, column{number: e.column, first: e.value, low: e.value, high: e.value})
+				columns = append(columns, sparseColumn{number: e.column, first: e.value, low: e.value, high: e.value})
 			}
 			c := &columns[at]
 			c.count, c.weight = c.count+1, c.weight+weight
@@ -78,18 +72,18 @@ func summarize(s *Sample) (columns []column, total float64) {
 }
 
 // gain returns the factor of a column among n rows of the given total weight.
-func (c column) gain(opts Options, n int, total float64) float64 {
+func (c sparseColumn) gain(scale Scale, n int, total float64) float64 {
 	var zeros float64
 	if c.count < n {
 		zeros, c.low, c.high = total-c.weight, min(c.low, 0), max(c.high, 0)
 	}
 	var spread float64
-	switch {
-	case opts.TFIDF:
+	switch scale {
+	case TFIDF:
 		return rarity(c.weight, total)
-	case opts.Scaling == frame.MinMax:
+	case MinMax:
 		spread = c.high - c.low
-	case opts.Scaling == frame.Standard:
+	case Standard:
 		mean := (c.sum - zeros*c.first) / total
 		spread = math.Sqrt(max(0, (c.squares+zeros*c.first*c.first)/total-mean*mean))
 	}
@@ -102,7 +96,7 @@ func rarity(holders, all float64) float64 { return 1 + math.Log((1+all)/(1+holde
 // pilotRows is the number of rows whose medians give the centres and the unit.
 const pilotRows = 101
 
-func pilot(s *Sample) [][]entry {
+func sparsePilot(s *sparseSample) [][]entry {
 	chosen := make([][]entry, min(pilotRows, len(s.rows)))
 	for i := range chosen {
 		chosen[i] = s.rows[i*len(s.rows)/len(chosen)]
@@ -110,9 +104,9 @@ func pilot(s *Sample) [][]entry {
 	return chosen
 }
 
-func (f *Frame) setCentres(s *Sample) {
+func (f *Sparse) setCentres(s *sparseSample) {
 	values := make([][]float64, len(f.centres))
-	for _, row := range pilot(s) {
+	for _, row := range sparsePilot(s) {
 		for _, e := range row {
 			if slot := f.slots[e.column]; int(slot) < len(values) {
 				values[slot] = append(values[slot], e.value)
@@ -125,10 +119,10 @@ func (f *Frame) setCentres(s *Sample) {
 }
 
 // setUnit rescales all gains so that a usual point has a length of about 1.
-func (f *Frame) setUnit(s *Sample) {
-	var p point
+func (f *Sparse) setUnit(s *sparseSample) {
+	var p SparsePoint
 	var lengths []float64
-	for _, chosen := range [][][]entry{pilot(s), s.rows} {
+	for _, chosen := range [][][]entry{sparsePilot(s), s.rows} {
 		for _, row := range chosen {
 			_ = f.place(&p, 0, row) // Only the cosine metric refuses a row.
 			if size := length(p.exact, 0); size > 0 {
@@ -139,17 +133,9 @@ func (f *Frame) setUnit(s *Sample) {
 			break
 		}
 	}
-	f.unit = cmp.Or(median(lengths), 1)
-	f.unknownGain /= f.unit
+	f.Unit = cmp.Or(median(lengths), 1)
+	f.unknownGain /= f.Unit
 	for slot := range f.gains {
-		f.gains[slot] /= f.unit
+		f.gains[slot] /= f.Unit
 	}
-}
-
-// median returns 0 for no values.
-func median(values []float64) float64 {
-	if len(values) == 0 {
-		return 0
-	}
-	return kernel.Select(values, (len(values)-1)/2)
 }

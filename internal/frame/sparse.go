@@ -1,17 +1,17 @@
-package sparserows
+package frame
 
 import (
 	"math"
 
-	"github.com/ascfast/ascfast/internal/method/neighbors"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
 	"github.com/ascfast/ascfast/sparse"
 )
 
-// Frame turns a row into the point that distances are taken from. A point's
+// Sparse maps a row to a sparse point, and touches only nonzeros. A point's
 // columns, called slots, are those that the sample had.
-type Frame struct {
+type Sparse struct {
+	Choice
 	columns int
 	// known is the column of each slot, and slots its inverse.
 	known []int32
@@ -21,13 +21,20 @@ type Frame struct {
 	unknownGain    float64
 	// tfidf damps large counts. Either it or cosine brings points to length one.
 	tfidf, cosine bool
-	// unit is the length, in the caller's units, of a step of 1 between points.
-	unit float64
+	// Unit is the length, in the caller's units, of a step of 1 between points.
+	Unit float64
 }
 
-func (f *Frame) unitLength() bool { return f.tfidf || f.cosine }
+// Columns returns the width of a row.
+func (f *Sparse) Columns() int { return f.columns }
 
-func (f *Frame) indexSlots() {
+// Slots returns the width of a point.
+func (f *Sparse) Slots() int { return len(f.known) }
+
+// UnitLength reports whether all points have length one.
+func (f *Sparse) UnitLength() bool { return f.tfidf || f.cosine }
+
+func (f *Sparse) indexSlots() {
 	f.slots = make(map[int32]int32, len(f.known))
 	for slot, column := range f.known {
 		f.slots[column] = int32(slot)
@@ -37,14 +44,30 @@ func (f *Frame) indexSlots() {
 // farthest keeps squared distances finite in float32.
 const farthest = 1e15
 
-// point is a row in a frame, with the memory that makes it.
-type point struct {
-	neighbors.Query
-	exact []float64
+// SparsePoint is a row in a sparse frame, with the memory that makes it.
+type SparsePoint struct {
+	Columns []int32
+	Values  []float32
+	// Outside is the squared length of the entries that have no slot.
+	Outside float32
+
+	exact  []float64
+	reader sparseReader
+}
+
+// Each sets p to the point of each of count rows from first on, and calls visit. The rows may be dense.
+func (f *Sparse) Each(p *SparsePoint, data rows.Source, first, count int, visit func()) error {
+	return p.reader.each(data, first, count, func(i int, row []entry) error {
+		err := f.place(p, i, row)
+		if err == nil {
+			visit()
+		}
+		return err
+	})
 }
 
 // place sets p to the point of row number i.
-func (f *Frame) place(p *point, i int, row []entry) error {
+func (f *Sparse) place(p *SparsePoint, i int, row []entry) error {
 	if f.cosine && len(row) == 0 {
 		return &rows.Error{Row: i, Column: -1, Err: rows.ErrZeroRow}
 	}
@@ -54,7 +77,7 @@ func (f *Frame) place(p *point, i int, row []entry) error {
 	}
 	outside := f.gather(p, row)
 	gain := 1.0
-	if f.unitLength() {
+	if f.UnitLength() {
 		gain = 1 / max(length(p.exact, outside), 1e-300)
 	}
 	for _, x := range p.exact {
@@ -65,7 +88,7 @@ func (f *Frame) place(p *point, i int, row []entry) error {
 }
 
 // gather adds a row's scaled values to p, and returns the length of those that have no slot.
-func (f *Frame) gather(p *point, row []entry) (outside float64) {
+func (f *Sparse) gather(p *SparsePoint, row []entry) (outside float64) {
 	for _, e := range row {
 		if f.tfidf {
 			e.value = damp(e.value)
@@ -116,8 +139,8 @@ func narrow(x float64) float32 {
 	return 0
 }
 
-// Points returns the points of the sample that the frame was learned from.
-func (f *Frame) Points(pool *parallel.Pool, s *Sample) (*sparse.CSR[float32], error) {
+// points returns the points of the sample that the frame was learned from.
+func (f *Sparse) points(pool *parallel.Pool, s *sparseSample) (*sparse.CSR[float32], error) {
 	const block = 256
 	n := len(s.rows)
 	points := &sparse.CSR[float32]{Rows: n, Columns: len(f.known), Offsets: make([]int64, 1, n+1)}
@@ -126,7 +149,7 @@ func (f *Frame) Points(pool *parallel.Pool, s *Sample) (*sparse.CSR[float32], er
 		room += len(row)
 	}
 	points.Indices, points.Values = make([]int32, 0, room), make([]float32, 0, room)
-	placed := make([][block]point, pool.Threads())
+	placed := make([][block]SparsePoint, pool.Threads())
 	return points, s.Locate(pool.Ordered(parallel.BlockCount(n, block), func(worker, task int) (err error) {
 		for i := task * block; i < min(n, (task+1)*block) && err == nil; i++ {
 			err = f.place(&placed[worker][i%block], i, s.rows[i])
@@ -134,18 +157,14 @@ func (f *Frame) Points(pool *parallel.Pool, s *Sample) (*sparse.CSR[float32], er
 		return err
 	}, func(worker, task int) error {
 		for _, p := range placed[worker][:min(block, n-task*block)] {
-			appendRow(points, p.Columns, p.Values)
+			AppendRow(points, p.Columns, p.Values)
 		}
 		return nil
 	}))
 }
 
-func appendRow(matrix *sparse.CSR[float32], columns []int32, values []float32) {
+// AppendRow adds the entries of a row to a matrix whose Rows already counts it.
+func AppendRow(matrix *sparse.CSR[float32], columns []int32, values []float32) {
 	matrix.Indices, matrix.Values = append(matrix.Indices, columns...), append(matrix.Values, values...)
 	matrix.Offsets = append(matrix.Offsets, int64(len(matrix.Values)))
-}
-
-// Index returns the search index of points of this frame.
-func (f *Frame) Index(pool *parallel.Pool, points *sparse.CSR[float32]) (*neighbors.Inverted, error) {
-	return neighbors.NewInverted(pool, points, f.unitLength())
 }

@@ -1,0 +1,120 @@
+package frame
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ascfast/ascfast/eigen"
+	"github.com/ascfast/ascfast/internal/frame/sample"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/rows"
+)
+
+// A lattice is a field whose values repeat: a flag, a rating, a count, a rounded number or a category.
+// It is known only to half a step, yet its rows lie in sheets that a neighbour graph takes for groups.
+// So the rows that a model is learned from are spread over their steps. Those that it labels are not.
+type lattice struct {
+	field
+	step float64
+	// middle is where the two values of a flag are spread to meet, and otherwise NaN.
+	middle float64
+}
+
+func findLattices(fields []field, columns []profile) (found []lattice) {
+	for _, f := range fields {
+		switch c := columns[f.at]; {
+		case len(f.levels) > 1:
+			found = append(found, lattice{field: f, step: math.Sqrt2})
+		case f.isNumber() && c.step > 0 && c.distinct == 2:
+			found = append(found, lattice{field: f, step: c.step, middle: c.sorted[0] + c.step/2})
+		case f.isNumber() && c.step > 0:
+			found = append(found, lattice{field: f, step: c.step, middle: math.NaN()})
+		}
+	}
+	return found
+}
+
+// resolved returns the lattices whose steps are wider than the spacing of points but no real gap, given k clusters.
+func (f *Frame) resolved(solver eigen.Solver, points kernel.Points, k int) ([]lattice, error) {
+	if f.lattices == nil || f.shift != nil {
+		return nil, nil
+	}
+	// About as many points as there will be anchors.
+	few := evenly(points, 2048)
+	near, err := kernel.Nearest(solver.Pool, solver.SIMD, evenly(few, 32), few, 2)
+	if err != nil || near.Count < 2 {
+		return nil, err
+	}
+	spacings := make([]float64, near.Len())
+	for i := range spacings {
+		spacings[i] = math.Sqrt(float64(near.Distance[2*i+1]))
+	}
+	// The margin keeps rounding from deciding where the spacing is the step.
+	spacing := 1.05 * median(spacings)
+	wide := slices.DeleteFunc(slices.Clone(f.lattices), func(l lattice) bool {
+		step := l.step * f.gain[l.at]
+		return step <= spacing || step > latticeReach*f.spreadBeside(l.field)
+	})
+	enough := latticeRows * max(k, 4)
+	if len(wide) == 0 || distinct(pilot{rows.Block{Float32: few.Values}, few.Len(), few.Dim}, enough).rows < enough {
+		return nil, nil
+	}
+	return wide, nil
+}
+
+// spreadBeside returns the standard deviation, in points, of all fields but one.
+func (f *Frame) spreadBeside(own field) float64 {
+	var sum float64
+	for j, size := range f.deviations {
+		if j < own.at || j >= own.at+own.width() {
+			sum += size * f.gain[j] * size * f.gain[j]
+		}
+	}
+	return math.Sqrt(sum)
+}
+
+// evenly returns at most count of the points, spread over them.
+func evenly(points kernel.Points, count int) kernel.Points {
+	positions := sample.Positions(points.Len(), count, 0)
+	if positions == nil {
+		return points
+	}
+	ids := make([]int32, count)
+	for i, position := range positions {
+		ids[i] = int32(position)
+	}
+	return points.Pick(ids)
+}
+
+// spread returns the source of coordinates with each lattice spread over its step.
+func spread(source rows.Source, lattices []lattice, seed uint64) rows.Source {
+	_, width := source.Dims()
+	return rewrite(source, width, func(dst []float64, block rows.Block, first int) *rows.Error {
+		for i := range dst {
+			dst[i] = block.At(i)
+		}
+		for i := range len(dst) / width {
+			for j := range lattices {
+				l := &lattices[j]
+				l.move(dst[i*width+l.at:][:l.width()], sample.Uniform(seed+1, (first+i)*len(lattices)+j))
+			}
+		}
+		return nil
+	})
+}
+
+// move takes a field's coordinates up to half a step towards a neighbouring value, both chosen by u in [0, 1).
+func (l *lattice) move(coordinates []float64, u float64) {
+	switch {
+	case len(coordinates) > 1:
+		if own := slices.Index(coordinates, 1); own >= 0 {
+			ahead, way := math.Modf(u * float64(len(coordinates)-1))
+			coordinates[own] -= way / 2
+			coordinates[(own+1+int(ahead))%len(coordinates)] += way / 2
+		}
+	case math.IsNaN(l.middle):
+		coordinates[0] += l.step * (u - 0.5)
+	default:
+		coordinates[0] += math.Copysign(l.step*u/2, l.middle-coordinates[0])
+	}
+}

@@ -1,0 +1,53 @@
+package frame
+
+// The constants that decide what a frame is, each with what it buys.
+const (
+	// glanceValues is what every table pays to have its columns looked at, and
+	// studyValues what one pays whose columns may be in different units.
+	glanceValues, studyValues = 1 << 13, 1 << 19
+	// These bound the rows of those looks. More than studyRows sharpen no spread that matters.
+	leastRows, glanceRows, studyRows = 31, 512, 1024
+
+	// mostLevels bounds the indicators of a category, so that thousands of levels stay cheap.
+	mostLevels = 64
+	// levelRows is the rows that levels are counted in. A level must come twice, or it links no rows.
+	levelRows = 4096
+
+	// narrowRatio is how far below the root mean square of the spreads a column hardly counts.
+	// Pixels, embeddings and principal components keep three columns in four within 1.8.
+	narrowRatio = 2.5
+	// plainRatio is a ratio of spreads that only different units explain.
+	plainRatio = 30
+	// drownedShare is the share of the columns, and of their structure, that must be narrow before all are rescaled.
+	drownedShare = 0.25
+	// leastStructure is what chance may leave in hundreds of columns of noise.
+	leastStructure = 0.2
+	// priorStructure leaves a column that shows none a fifth of the best one's weight, since not all structure shows.
+	priorStructure = 0.04
+	// valleyDeviations is how many standard errors sparser than the peaks on both sides a valley in one column is. Chance reaches 6.
+	valleyDeviations = 7
+
+	// hugeGap is the ratio of a gap to the values' extent past which float32 would blur them, and keptGap what it is folded to.
+	hugeGap, keptGap = 1e4, 100
+
+	// latticeReach bounds the step of a lattice, in standard deviations of the
+	// other columns: a step wider than the groups themselves is a real gap.
+	latticeReach = 2.5
+	// latticeRows is the distinct rows for each cluster below which they are the groups, and are not spread.
+	latticeRows = 4
+
+	// leastNoise is the fewest directions, and noiseShare their least share, whose equal variance marks them as noise.
+	leastNoise, noiseShare = 4, 1.0 / 3
+	// A bulk whose edge is past sharpEdge times its mean is dropped only where the signal is clearSignal times the edge.
+	sharpEdge, clearSignal = 2, 2
+	// weakSignal is the share of a component that may be lost to sampling before more rows, up to sharpRows, are read.
+	weakSignal, sharpRows = 0.03, 1 << 14
+
+	// uncoveredRatio is how many times the usual distance from the basis a row lies that it does not cover.
+	uncoveredRatio = 1.4
+	// mostAdded bounds the directions that uncovered rows add to the basis.
+	mostAdded = 32
+	// A sparse row with over uncoveredShare of its nonzeros in columns that the sample
+	// lacks joins the sample, unless that would grow by more than commonplace.
+	uncoveredShare, commonplace = 1.0 / 3, 0.1
+)

@@ -77,19 +77,23 @@ func (x *Index) Search(pool *parallel.Pool, level SIMD, points Points, cells *Pa
 // lists are short where the data has few dimensions, and long where it has many.
 func BuildIndex(pool *parallel.Pool, level SIMD, targets, points Points, cells *Partition, count int, recall float64) (*Index, error) {
 	count = min(count, targets.Len())
-	detours, err := detoursOf(pool, level, targets, cells.Centres)
+	own, err := Nearest(pool, level, targets, cells.Centres, 1)
 	if err != nil {
 		return nil, err
+	}
+	for target, squared := range own.Distance {
+		own.Distance[target] = Sqrt(squared)
 	}
 	probes, err := probeCells(pool, level, targets, points, cells, count)
 	if err != nil {
 		return nil, err
 	}
-	var needed []float32
+	needed := make([]float32, 0, len(probes)*Lanes*count)
 	for cell, probe := range probes {
 		for _, target := range probe.neighbors {
-			if detour := detours.At(cell)[target]; detour > 0 {
-				needed = append(needed, detour/probe.radius)
+			if int(own.Index[target]) != cell {
+				detour := Sqrt(level.SquaredDistance(targets.At(int(target)), cells.Centres.At(cell))) - own.Distance[target]
+				needed = append(needed, max(detour, 0)/probe.radius)
 			}
 		}
 	}
@@ -98,24 +102,53 @@ func BuildIndex(pool *parallel.Pool, level SIMD, targets, points Points, cells *
 		bound = Select(needed, len(needed)-1-missable)
 	}
 	index := &Index{targets, cells.Centres, make([][]int32, len(probes))}
-	err = pool.For(len(probes), func(_, cell int) {
-		detour, probe := detours.At(cell), probes[cell]
-		limit := bound * probe.radius
-		for _, target := range probe.neighbors {
-			detour[target] = 0
+	panels, listers := NewPanels(level, targets, Sequence(targets.Len())), make([]lister, pool.Threads())
+	err = pool.Blocks(len(probes), cellBlock, func(worker, lo, hi int) {
+		l := &listers[worker]
+		l.squared = Resize(l.squared, (hi-lo)*panels.Len())
+		panels.Rows(l.squared, cells.Centres.Slice(lo, hi))
+		for cell := lo; cell < hi; cell++ {
+			index.candidates[cell] = l.list(l.squared[(cell-lo)*panels.Len():][:targets.Len()], own, cell, probes[cell], bound)
 		}
-		// The likeliest come first, so that the kernel can skip more of the rest.
-		var likely, rest []int32
-		for target, d := range detour {
-			if d == 0 {
-				likely = append(likely, int32(target))
-			} else if d <= limit {
-				rest = append(rest, int32(target))
-			}
-		}
-		index.candidates[cell] = append(likely, rest...)
 	})
 	return index, err
+}
+
+// cellBlock is the number of cells that are measured against the targets at once.
+const cellBlock = 8
+
+// lister is one goroutine's memory for choosing candidates.
+type lister struct {
+	squared      []float32
+	within, rest []int32
+}
+
+// list returns a cell's candidates, given the targets' squared distances from
+// its centre, which it overwrites, and their distances from their own.
+func (l *lister) list(squared []float32, own Neighbors, cell int, probe probe, bound float32) []int32 {
+	// The margin covers the rounding of a root that is squared again.
+	const margin, probed = 1 + 1e-6, -1
+	for _, target := range probe.neighbors {
+		squared[target] = probed
+	}
+	l.within = Resize(l.within, len(squared))
+	within, limit, n := l.within, bound*probe.radius, 0
+	for target, distance := range own.Distance {
+		if within[n] = int32(target); squared[target] <= (distance+limit)*(distance+limit)*margin {
+			n++
+		}
+	}
+	// The likeliest come first, so that the kernel can skip more of the rest.
+	likely, rest := make([]int32, 0, n), l.rest[:0]
+	for _, target := range within[:n] {
+		if squared[target] == probed || int(own.Index[target]) == cell {
+			likely = append(likely, target)
+		} else {
+			rest = append(rest, target)
+		}
+	}
+	l.rest = rest
+	return append(likely, rest...)
 }
 
 // Narrowed returns an index whose cells keep only about the most candidates that were oftenest
@@ -148,32 +181,6 @@ func (x *Index) Narrowed(pool *parallel.Pool, cells *Partition, near Neighbors, 
 		least := Select(Points{1, uses}.Pick(list).Values, len(list)-most)
 		narrow.candidates[cell] = slices.DeleteFunc(slices.Clone(list), func(target int32) bool { return uses[target] < least })
 	})
-}
-
-// detoursOf returns a row for each centre with the detour of each target.
-func detoursOf(pool *parallel.Pool, level SIMD, targets, centres Points) (Points, error) {
-	m := targets.Len()
-	detours := NewPoints(centres.Len(), m)
-	ids := Sequence(max(m, centres.Len()))
-	err := pool.Blocks(m, searchBlock, func(_, lo, hi int) {
-		panels := NewPanels(level, targets, ids[lo:hi])
-		panels.Distances(0, panels.Len(), centres, ids[:centres.Len()], func(first int, block []float32) {
-			own := [Lanes]float32(block)
-			for i, squared := range block {
-				block[i] = Sqrt(squared)
-				if squared < own[i%Lanes] {
-					own[i%Lanes] = squared
-				}
-			}
-			for lane := range min(Lanes, hi-lo-first) {
-				nearest := Sqrt(own[lane])
-				for cell := range centres.Len() {
-					detours.Values[cell*m+lo+first+lane] = block[cell*Lanes+lane] - nearest
-				}
-			}
-		})
-	})
-	return detours, err
 }
 
 // probe is the true neighbours of a few points of one cell, and the mean distance of the furthest.

@@ -46,6 +46,14 @@ func (p Panels) Distances(lo, hi int, targets Points, candidates []int32, visit 
 	}
 }
 
+// Measure is [Panels.Distances] that stores the blocks in dst, one after another.
+func (p Panels) Measure(dst []float32, lo, hi int, targets Points, candidates []int32) {
+	checkCandidates(targets, candidates)
+	for first := lo; first < hi; first += Lanes {
+		p.level.Distances(dst[(first-lo)*len(candidates):], p.panel(first), targets.Values, p.dim, candidates)
+	}
+}
+
 // checkCandidates stands in for the bounds checks that the assembly lacks.
 func checkCandidates(targets Points, candidates []int32) {
 	n := uint32(targets.Len())

@@ -1,6 +1,7 @@
 package sparse
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ascfast/ascfast/parallel"
@@ -22,6 +23,22 @@ func (s *RowSum) Add(column int32, term float64) {
 		s.touched = append(s.touched, column)
 	}
 	*total += term
+}
+
+// addRow is Add for each entry of a row, times a weight.
+func (s *RowSum) addRow(columns []int32, values []float32, weight float64) {
+	if cap(s.touched)-len(s.touched) < len(columns) {
+		s.touched = slices.Grow(s.touched, len(columns))
+	}
+	total, touched, n := s.total, s.touched[:cap(s.touched)], len(s.touched)
+	values = values[:len(columns)]
+	// Every column is listed, and overwritten unless it is new: a branch here would be a coin toss.
+	for at, j := range columns {
+		before := total[j]
+		total[j], touched[n] = before+weight*float64(values[at]), j
+		n += int((math.Float64bits(before)&^(1<<63) - 1) >> 63)
+	}
+	s.touched = s.touched[:n]
 }
 
 // drain appends the nonzero entries to a row under construction, and empties the sum.

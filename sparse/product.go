@@ -47,9 +47,7 @@ func Gram(pool *parallel.Pool, z *CSR[float32], rowWeights []float32) (*CSR[floa
 				weight *= float64(rowWeights[r])
 			}
 			columns, values := z.Row(int(r))
-			for e, j := range columns {
-				sum.Add(j, weight*float64(values[e]))
-			}
+			sum.addRow(columns, values, weight)
 		}
 	})
 }

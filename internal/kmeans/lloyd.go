@@ -3,6 +3,7 @@ package kmeans
 import (
 	"slices"
 
+	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
 )
 
@@ -10,7 +11,7 @@ import (
 // nothing changes or the steps are used up. An empty cluster restarts at the
 // point that its own centre serves worst.
 func (r *Run) Lloyd(pool *parallel.Pool, steps int) error {
-	means := newMeans(r.centres.Len(), r.centres.Dim)
+	means := newMeans(r.data.level, r.centres.Len(), r.centres.Dim)
 	counted := slices.Repeat([]int32{-1}, len(r.data.ids))
 	r.trace(0)
 	for step := range steps {
@@ -35,15 +36,23 @@ func (r *Run) Lloyd(pool *parallel.Pool, steps int) error {
 }
 
 // recount brings the means up to date with the points that changed cluster, and reports whether any did.
-func (r *Run) recount(means means, counted []int32) (changed bool) {
-	for i, before := range counted {
-		if now := r.label[i]; now != before {
-			point, weight := r.data.at(i), float64(r.data.weights[i])
-			if before >= 0 {
+func (r *Run) recount(means *means, counted []int32) (changed bool) {
+	// Listing them first, without a branch, lets the reads of their rows overlap.
+	var moved [256]int32
+	for lo := 0; lo < len(counted); lo += len(moved) {
+		block, n := counted[lo:min(lo+len(moved), len(counted))], 0
+		for at, now := range r.label[lo:][:len(block)] {
+			if moved[uint8(n)] = int32(lo + at); now != block[at] {
+				n++
+			}
+		}
+		for _, i := range moved[:n] {
+			point, weight := r.data.at(int(i)), r.data.weights[i]
+			if before := counted[i]; before >= 0 {
 				means.add(before, point, -weight, -1)
 			}
-			means.add(now, point, weight, 1)
-			counted[i], changed = now, true
+			means.add(r.label[i], point, weight, 1)
+			counted[i], changed = r.label[i], true
 		}
 	}
 	return changed
@@ -62,25 +71,23 @@ func (r *Run) repair(empty int) {
 
 // means holds the running sums of each cluster.
 type means struct {
+	level        kernel.SIMD
 	dim          int
 	sums, weight []float64
 	members      []int
 }
 
-func newMeans(k, dim int) means {
-	return means{dim, make([]float64, k*dim), make([]float64, k), make([]int, k)}
+func newMeans(level kernel.SIMD, k, dim int) *means {
+	return &means{level, dim, make([]float64, k*dim), make([]float64, k), make([]int, k)}
 }
 
-func (m means) add(c int32, point []float32, weight float64, members int) {
-	sum := m.sums[int(c)*m.dim:][:len(point)]
-	for j, x := range point {
-		sum[j] += weight * float64(x)
-	}
-	m.weight[c] += weight
+func (m *means) add(c int32, point []float32, weight float32, members int) {
+	m.level.AddWidened(m.sums[int(c)*m.dim:][:len(point)], point, weight)
+	m.weight[c] += float64(weight)
 	m.members[c] += members
 }
 
-func (m means) write(centre []float32, c int) {
+func (m *means) write(centre []float32, c int) {
 	// Rounding can cancel the weight of a light point that a heavy one has left.
 	if m.weight[c] <= 0 {
 		return

@@ -46,41 +46,56 @@ func (r *Run) staysFar(i, firstNew int) bool {
 // one that lowers the inertia most. It costs more and lands in better optima.
 func (r *Run) SeedGreedily(pool *parallel.Pool, k int) error {
 	trials := make([]int32, 2+int(math.Log(float64(k))))
-	gains := make([]float64, len(trials))
+	n, stride := len(r.label), len(trials)*kernel.Lanes
+	offered, savings := make([]float32, n*len(trials)), make([]float32, parallel.BlockCount(n, assignBlock)*len(trials))
+	try := func(_, lo, hi int) {
+		part := offered[lo*len(trials):]
+		r.data.panels.Measure(part, lo, hi, r.data.points, trials)
+		for t := range trials {
+			savings[lo/assignBlock*len(trials)+t] = r.data.level.Savings(r.distance[lo:hi], r.data.weights[lo:hi], part[t*kernel.Lanes:], stride)
+		}
+	}
 	for r.centres.Len() < k && r.Inertia() > 0 {
 		for t := range trials {
-			trials[t], gains[t] = r.data.ids[r.draw()], 0
+			trials[t] = r.data.ids[r.draw()]
 		}
-		r.data.panels.Distances(0, len(r.label), r.data.points, trials, func(first int, block []float32) {
-			now := (*[kernel.Lanes]float32)(r.distance[first:])
-			weights := (*[kernel.Lanes]float32)(r.data.weights[first:])
-			for t := range gains {
-				var gain float32
-				for lane, distance := range (*[kernel.Lanes]float32)(block[t*kernel.Lanes:]) {
-					gain += weights[lane] * positivePart(now[lane]-distance)
-				}
-				gains[t] += float64(gain)
-			}
-		})
-		best := 0
-		for t, gain := range gains {
-			if gain > gains[best] {
-				best = t
-			}
-		}
-		r.centres.Values = append(r.centres.Values, r.data.points.At(int(trials[best]))...)
-		if err := r.improve(pool, r.centres.Len()-1); err != nil {
+		if err := pool.Blocks(n, assignBlock, try); err != nil {
 			return err
 		}
-		r.accumulate()
+		best := largestColumn(savings, len(trials))
+		r.adopt(r.data.points.At(int(trials[best])), offered[best*kernel.Lanes:], stride)
 	}
 	return nil
 }
 
-// positivePart is max(x, 0) without a branch or the care for NaN.
-func positivePart(x float32) float32 {
-	bits := int32(math.Float32bits(x))
-	return math.Float32frombits(uint32(bits &^ (bits >> 31)))
+// largestColumn returns the first column of a row-major table that has the largest sum.
+func largestColumn(table []float32, columns int) (best int) {
+	var most float64
+	for column := range columns {
+		var sum float64
+		for at := column; at < len(table); at += columns {
+			sum += float64(table[at])
+		}
+		if sum > most {
+			best, most = column, sum
+		}
+	}
+	return best
+}
+
+// adopt adds a centre whose squared distances are known. Their panels lie stride apart.
+func (r *Run) adopt(centre, offered []float32, stride int) {
+	label := int32(r.centres.Len())
+	r.centres.Values = append(r.centres.Values, centre...)
+	for first := 0; first < len(r.label); first += kernel.Lanes {
+		distance, labels := (*[kernel.Lanes]float32)(r.distance[first:]), (*[kernel.Lanes]int32)(r.label[first:])
+		for lane, d := range (*[kernel.Lanes]float32)(offered[first/kernel.Lanes*stride:]) {
+			if d < distance[lane] {
+				distance[lane], labels[lane] = d, label
+			}
+		}
+	}
+	r.accumulate()
 }
 
 // draw picks a point in proportion to weight × distance.

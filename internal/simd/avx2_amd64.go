@@ -63,6 +63,12 @@ func packAVX2(panel []float32, points []float32, dim int, ids []int32) bool
 func firstAboveAVX2(values []float32, floor float32) int
 
 //go:noescape
+func addWidenedAVX2(dst []float64, src []float32, weight float64)
+
+//go:noescape
+func savingsAVX2(now []float32, weights []float32, offered []float32, stride int) float32
+
+//go:noescape
 func rotateStripAVX2(strip [][16]float64, rotations [][2]float64)
 
 //go:noescape

@@ -194,7 +194,7 @@ groups_done:
 
 // func nearestOneAVX2(distance []float32, index []int32, panel []float32, targets []float32, dim int, candidates []int32)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·nearestOneAVX2(SB), NOSPLIT, $24-128
+TEXT ·nearestOneAVX2(SB), NOSPLIT, $40-128
 	MOVQ    candidates_base+104(FP), AX
 	MOVQ    candidates_len+112(FP), CX
 	LEAQ    (AX)(CX*4), CX
@@ -307,8 +307,17 @@ whole_group:
 	ADDQ         $0x04, R10
 
 pairs_remain:
-	CMPQ R10, R8
-	JGE  columns_done
+	MOVQ   R8, 24(SP)
+	IMUL3Q $0x000002ab, R8, R8
+	SHRQ   $0x0a, R8
+	MOVQ   R8, 32(SP)
+	MOVQ   $0x00000040, R8
+
+run:
+	CMPQ    R8, 32(SP)
+	CMOVQGT 24(SP), R8
+	CMPQ    R10, R8
+	JGE     columns_done
 
 columns:
 	VMOVUPS      (R9), Y12
@@ -361,6 +370,22 @@ columns:
 	JLT          columns
 
 columns_done:
+	CMPQ    R10, 24(SP)
+	JGE     measured
+	ADDQ    R8, R8
+	VPMINUD Y4, Y6, Y12
+	VPMINUD Y8, Y12, Y12
+	VPMINUD Y10, Y12, Y12
+	VPSUBD  Y0, Y12, Y12
+	VPMINUD Y5, Y7, Y13
+	VPMINUD Y9, Y13, Y13
+	VPMINUD Y11, Y13, Y13
+	VPSUBD  Y1, Y13, Y13
+	VORPS   Y12, Y13, Y12
+	VTESTPS Y12, Y12
+	JNE     run
+
+measured:
 	VBROADCASTSS (CX), Y12
 	VPMINUD      Y4, Y0, Y4
 	VPCMPEQD     Y4, Y0, Y0
@@ -406,7 +431,7 @@ groups_done:
 
 // func nearestFewAVX2(distance []float32, index []int32, panel []float32, targets []float32, dim int, candidates []int32)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, FMA3
-TEXT ·nearestFewAVX2(SB), $4272-128
+TEXT ·nearestFewAVX2(SB), $4288-128
 	MOVQ         candidates_base+104(FP), AX
 	MOVQ         candidates_len+112(FP), CX
 	LEAQ         (AX)(CX*4), CX
@@ -542,8 +567,17 @@ whole_group:
 	ADDQ         $0x04, R12
 
 pairs_remain:
-	CMPQ R12, R10
-	JGE  columns_done
+	MOVQ   R10, 4272(SP)
+	IMUL3Q $0x000002ab, R10, R10
+	SHRQ   $0x0a, R10
+	MOVQ   R10, 4280(SP)
+	MOVQ   $0x00000040, R10
+
+run:
+	CMPQ    R10, 4280(SP)
+	CMOVQGT 4272(SP), R10
+	CMPQ    R12, R10
+	JGE     columns_done
 
 columns:
 	VMOVUPS      (R11), Y10
@@ -596,6 +630,22 @@ columns:
 	JLT          columns
 
 columns_done:
+	CMPQ    R12, 4272(SP)
+	JGE     measured
+	ADDQ    R10, R10
+	VPMINUD Y2, Y4, Y10
+	VPMINUD Y6, Y10, Y10
+	VPMINUD Y8, Y10, Y10
+	VPSUBD  Y0, Y10, Y10
+	VPMINUD Y3, Y5, Y11
+	VPMINUD Y7, Y11, Y11
+	VPMINUD Y9, Y11, Y11
+	VPSUBD  Y1, Y11, Y11
+	VORPS   Y10, Y11, Y10
+	VTESTPS Y10, Y10
+	JNE     run
+
+measured:
 	VMOVAPS   Y2, (BX)
 	VPSUBD    Y0, Y2, Y2
 	VMOVMSKPS Y2, SI
@@ -4621,6 +4671,86 @@ next:
 groups_done:
 	MOVQ CX, ret+32(FP)
 	VZEROUPPER
+	RET
+
+// func addWidenedAVX2(dst []float64, src []float32, weight float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·addWidenedAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+	MOVSD        weight+48(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         DX, SI
+	ANDQ         $-4, SI
+	CMPQ         BX, SI
+	JGE          vectors_done
+
+vectors:
+	VCVTPS2PD   (CX)(BX*4), Y1
+	VFMADD213PD (AX)(BX*8), Y0, Y1
+	VMOVUPD     Y1, (AX)(BX*8)
+	ADDQ        $0x04, BX
+	CMPQ        BX, SI
+	JLT         vectors
+
+vectors_done:
+	CMPQ BX, DX
+	JGE  rest_done
+
+rest:
+	VCVTSS2SD   (CX)(BX*4), X0, X1
+	VFMADD213SD (AX)(BX*8), X0, X1
+	VMOVSD      X1, (AX)(BX*8)
+	INCQ        BX
+	CMPQ        BX, DX
+	JLT         rest
+
+rest_done:
+	VZEROUPPER
+	RET
+
+// func savingsAVX2(now []float32, weights []float32, offered []float32, stride int) float32
+// Requires: AVX, FMA3, SSE
+TEXT ·savingsAVX2(SB), NOSPLIT, $0-84
+	MOVQ   now_base+0(FP), AX
+	MOVQ   weights_base+24(FP), CX
+	MOVQ   offered_base+48(FP), DX
+	MOVQ   stride+72(FP), BX
+	SHLQ   $0x02, BX
+	MOVQ   now_len+8(FP), SI
+	XORL   DI, DI
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	CMPQ   DI, SI
+	JGE    panels_done
+
+panels:
+	VMOVUPS     (AX)(DI*4), Y3
+	VMOVUPS     32(AX)(DI*4), Y4
+	VSUBPS      (DX), Y3, Y3
+	VMAXPS      Y2, Y3, Y3
+	VFMADD231PS (CX)(DI*4), Y3, Y0
+	VSUBPS      32(DX), Y4, Y4
+	VMAXPS      Y2, Y4, Y4
+	VFMADD231PS 32(CX)(DI*4), Y4, Y1
+	ADDQ        BX, DX
+	ADDQ        $0x10, DI
+	CMPQ        DI, SI
+	JLT         panels
+
+panels_done:
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VMOVHLPS     X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	VZEROUPPER
+	MOVSS        X0, ret+80(FP)
 	RET
 
 // func rotateStripAVX2(strip [][16]float64, rotations [][2]float64)

@@ -214,7 +214,7 @@ groups_done:
 
 // func nearestOneAVX512(distance []float32, index []int32, panel []float32, targets []float32, dim int, candidates []int32)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·nearestOneAVX512(SB), NOSPLIT, $40-128
+TEXT ·nearestOneAVX512(SB), NOSPLIT, $56-128
 	MOVQ    candidates_base+104(FP), AX
 	MOVQ    candidates_len+112(FP), CX
 	LEAQ    (AX)(CX*4), CX
@@ -347,8 +347,17 @@ whole_group:
 	ADDQ        $0x04, R14
 
 pairs_remain:
-	CMPQ R14, R12
-	JGE  columns_done
+	MOVQ   R12, 40(SP)
+	IMUL3Q $0x000002ab, R12, R12
+	SHRQ   $0x0a, R12
+	MOVQ   R12, 48(SP)
+	MOVQ   $0x00000040, R12
+
+run:
+	CMPQ    R12, 48(SP)
+	CMOVQGT 40(SP), R12
+	CMPQ    R14, R12
+	JGE     columns_done
 
 columns:
 	VMOVUPS     (R13), Z10
@@ -391,6 +400,21 @@ columns:
 	JLT         columns
 
 columns_done:
+	CMPQ     R14, 40(SP)
+	JGE      measured
+	ADDQ     R12, R12
+	VPMINUD  Z2, Z3, Z10
+	VPMINUD  Z4, Z10, Z10
+	VPMINUD  Z5, Z10, Z10
+	VPMINUD  Z6, Z10, Z10
+	VPMINUD  Z7, Z10, Z10
+	VPMINUD  Z8, Z10, Z10
+	VPMINUD  Z9, Z10, Z10
+	VPCMPUD  $0x01, Z0, Z10, K1
+	KORTESTW K1, K1
+	JNE      run
+
+measured:
 	VPCMPUD      $0x01, Z0, Z2, K1
 	VPMINUD      Z2, Z0, Z2
 	VPBROADCASTD (CX), K1, Z1
@@ -429,7 +453,7 @@ groups_done:
 
 // func nearestFewAVX512(distance []float32, index []int32, panel []float32, targets []float32, dim int, candidates []int32)
 // Requires: AVX, AVX512F, BMI, BMI2, CMOV
-TEXT ·nearestFewAVX512(SB), $4288-128
+TEXT ·nearestFewAVX512(SB), $4304-128
 	MOVQ         candidates_base+104(FP), AX
 	MOVQ         candidates_len+112(FP), CX
 	LEAQ         (AX)(CX*4), CX
@@ -584,8 +608,17 @@ whole_group:
 	ADDQ        $0x04, R15
 
 pairs_remain:
-	CMPQ R15, R13
-	JGE  columns_done
+	MOVQ   R13, 4288(SP)
+	IMUL3Q $0x000002ab, R13, R13
+	SHRQ   $0x0a, R13
+	MOVQ   R13, 4296(SP)
+	MOVQ   $0x00000040, R13
+
+run:
+	CMPQ    R13, 4296(SP)
+	CMOVQGT 4288(SP), R13
+	CMPQ    R15, R13
+	JGE     columns_done
 
 columns:
 	VMOVUPS     (R14), Z13
@@ -628,6 +661,21 @@ columns:
 	JLT         columns
 
 columns_done:
+	CMPQ     R15, 4288(SP)
+	JGE      measured
+	ADDQ     R13, R13
+	VPMINUD  Z5, Z6, Z13
+	VPMINUD  Z7, Z13, Z13
+	VPMINUD  Z8, Z13, Z13
+	VPMINUD  Z9, Z13, Z13
+	VPMINUD  Z10, Z13, Z13
+	VPMINUD  Z11, Z13, Z13
+	VPMINUD  Z12, Z13, Z13
+	VPCMPUD  $0x01, Z0, Z13, K1
+	KORTESTW K1, K1
+	JNE      run
+
+measured:
 	VMOVAPS  Z5, (DX)
 	VPCMPUD  $0x05, Z0, Z5, K1
 	KORTESTW K1, K1

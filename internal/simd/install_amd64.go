@@ -27,6 +27,7 @@ func installAVX2(k *kernels) {
 	k.pack, k.nearestOne, k.nearestFew, k.distances = packAVX2, nearestOneAVX2, nearestFewAVX2, distancesAVX2
 	k.standardize32, k.standardize64 = standardize32AVX2, standardize64AVX2
 	k.squaredNorms, k.squaredDistance, k.addScaled, k.exp = squaredNormsAVX2, squaredDistanceAVX2, addScaledAVX2, expAVX2
+	k.addWidened, k.savings = addWidenedAVX2, savingsAVX2
 	k.firstAbove, k.quantize, k.shortlist = firstAboveAVX2, quantizeAVX2, shortlistAVX2
 	k.single = blockKernels[float32]{diffuseBy(diffuse32AVX2, 6, 1), gemmBy(gemmTile32AVX2, 3, 1), combine32AVX2, columnDots32AVX2}
 	k.double = blockKernels[float64]{diffuseBy(diffuse64AVX2, 6, 1), gemmBy(gemmTile64AVX2, 3, 1), combine64AVX2, columnDots64AVX2}

@@ -83,6 +83,28 @@ func sortedNearest(level Level, s int, panel, targets []float32, dim int, candid
 	return distance, index
 }
 
+// Remote targets let the kernels abandon tiles, in whichever column the gap lies.
+func TestNearestAmongRemoteTargets(t *testing.T) {
+	eachLevel(t, func(t *testing.T, level Level, rng *rand.Rand) {
+		const count = 300
+		for _, s := range []int{1, 4} {
+			for _, dim := range awkward {
+				panel, targets := normal[float32](t, rng, dim*Lanes), normal[float32](t, rng, count*dim)
+				for i := range count {
+					if rng.IntN(12) > 0 {
+						targets[i*dim+i/16*7%dim] += 30
+					}
+				}
+				distance, index := constant(t, s*Lanes, infinity), constant[int32](t, s*Lanes, -1)
+				level.Nearest(distance, index, panel, targets, dim, sequence(count))
+				wantDistance, wantIndex := sortedNearest(level, s, panel, targets, dim, sequence(count))
+				checkEqual(t, distance, wantDistance)
+				checkEqual(t, index, wantIndex)
+			}
+		}
+	})
+}
+
 func TestNearest(t *testing.T) {
 	eachLevel(t, func(t *testing.T, level Level, rng *rand.Rand) {
 		odd := []float32{0, 1, -2, 3, 0.5, 7, 1e30, infinity, notANumber, -notANumber}

@@ -25,6 +25,9 @@ type kernels struct {
 	// firstAbove may stop short of the answer.
 	firstAbove func(values []float32, floor float32) int
 
+	addWidened func(dst []float64, src []float32, weight float64)
+	savings    func(now, weights, offered []float32, stride int) float32
+
 	quantize  func(codes []uint8, step, norm, panel, centre []float32)
 	shortlist func(distance []float32, index []int32, panel []uint8, step, norm []float32, targets []int8, terms []byteTerms, candidates []int32)
 
@@ -51,7 +54,7 @@ func buildTables() (all [levels]kernels) {
 		pack: packGo, nearestOne: nearestGo, nearestFew: nearestGo, distances: distancesGo,
 		standardize32: standardizeGo[float32], standardize64: standardizeGo[float64], project: projectGo,
 		squaredNorms: squaredNormsGo, squaredDistance: squaredDistanceGo, addScaled: addScaledGo, exp: expGo, firstAbove: skipEights,
-		quantize: quantizeGo, shortlist: shortlistGo,
+		addWidened: addWidenedGo, savings: savingsGo, quantize: quantizeGo, shortlist: shortlistGo,
 		single: blockTwins[float32](), double: blockTwins[float64](), reflect: reflectGo, rotate: rotateGo,
 	}
 	for l, install := range installers() {

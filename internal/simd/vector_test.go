@@ -151,3 +151,24 @@ func panics(call func()) (panicked bool) {
 	call()
 	return false
 }
+
+func TestAddWidenedAndSavings(t *testing.T) {
+	eachLevel(t, func(t *testing.T, level Level, rng *rand.Rand) {
+		for _, n := range awkward {
+			got, src := normal[float64](t, rng, n), normal[float32](t, rng, n)
+			want := slices.Clone(got)
+			level.AddWidened(got, src, 0.3)
+			for i, x := range src {
+				want[i] += float64(float32(0.3)) * float64(x)
+			}
+			checkEqual(t, got, want)
+
+			now, weights, offered := normal[float32](t, rng, n*Lanes), normal[float32](t, rng, n*Lanes), normal[float32](t, rng, (3*n-2)*Lanes)
+			var saved float32
+			for i, weight := range weights {
+				saved += weight * max(now[i]-offered[i/Lanes*3*Lanes+i%Lanes], 0)
+			}
+			checkClose(t, []float32{level.Savings(now, weights, offered, 3*Lanes)}, []float32{saved}, float64(n*Lanes))
+		}
+	})
+}

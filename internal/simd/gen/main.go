@@ -50,6 +50,8 @@ func main() {
 	if !avx512 {
 		pack()
 		firstAbove()
+		addWidened()
+		savings()
 		rotateStrip()
 		for _, p := range precisions {
 			p.combine()

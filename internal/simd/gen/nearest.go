@@ -25,6 +25,9 @@ func nearestOne() {
 	signature("nearestOne", nearestSignature)
 	s := floatScan()
 	best, winner := loadAll(at(base("distance"), 0), s.parts()), loadAll(at(base("index"), 0), s.parts())
+	for _, v := range best {
+		s.worst = append(s.worst, v)
+	}
 	while("groups", s.next, s.end, func() {
 		least := slices.Clone(best)
 		var candidate VecVirtual
@@ -117,6 +120,7 @@ func measureBatch(s *scan, found, stop Mem) []GPVirtual {
 			worst[part] = load(at(lastSlot, part*vector))
 		}
 	}
+	s.worst = worst
 	marks, dst := times(s.parts(), zero), clone(found)
 	repeat("groups", s.next, stop, func() {
 		s.tile(func(c, part int, sum VecVirtual, _ Mem) {

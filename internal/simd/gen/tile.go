@@ -14,6 +14,8 @@ type scan struct {
 	end  Mem
 	// tile measures the panel against the next group, and moves past it.
 	tile func(visitor)
+	// worst, if set, has each lane's distance from which a candidate is of no use.
+	worst []Op
 }
 
 // visitor is handed the squared distances from one register of lanes to the
@@ -92,8 +94,55 @@ func (s *scan) measure(ids Register) (sums [][]VecVirtual) {
 	JNZ(LabelRef("pairs_remain"))
 	advance(1, VFMADD231PS)
 	Label("pairs_remain")
-	while("columns", offset, rowBytes, func() { advance(2, VFMADD231PS) })
+	if s.worst == nil {
+		while("columns", offset, rowBytes, func() { advance(2, VFMADD231PS) })
+		return sums
+	}
+	// Sums only grow, so a tile whose partial sums are all too far is left unfinished.
+	// The looks at them come at doubling intervals, and none in the last third.
+	stop, end, latest := rowBytes, AllocLocal(8), AllocLocal(8)
+	MOVQ(rowBytes, end)
+	IMUL3Q(U32(2<<10/3+1), rowBytes, stop)
+	SHRQ(U8(10), stop)
+	MOVQ(stop, latest)
+	MOVQ(U32(4*firstLook), stop)
+	Label("run")
+	CMPQ(stop, latest)
+	CMOVQGT(end, stop)
+	while("columns", offset, stop, func() { advance(2, VFMADD231PS) })
+	CMPQ(offset, end)
+	JGE(LabelRef("measured"))
+	ADDQ(stop, stop)
+	s.jumpIfNearer(sums, "run")
+	Label("measured")
 	return sums
+}
+
+// firstLook is the number of columns after which a tile may first be abandoned.
+const firstLook = 16
+
+// jumpIfNearer jumps if some sum is below its lane's worst.
+func (s *scan) jumpIfNearer(sums [][]VecVirtual, label LabelRef) {
+	var below []VecVirtual
+	for part, worst := range s.worst {
+		least := register()
+		VPMINUD(sums[0][part], sums[1][part], least)
+		for _, parts := range sums[2:] {
+			VPMINUD(parts[part], least, least)
+		}
+		if avx512 {
+			nearer := K()
+			VPCMPUD(U8(less), worst, least, nearer)
+			KORTESTW(nearer, nearer)
+			JNE(label)
+			return
+		}
+		VPSUBD(worst, least, least)
+		below = append(below, least)
+	}
+	VORPS(below[0], below[1], below[0])
+	VTESTPS(below[0], below[0])
+	JNE(label)
 }
 
 // subtract returns a column of points less one value. Both of AVX2's

@@ -76,10 +76,14 @@ func sumOfSquares(n Register, rest tail, term func(read func(Register) VecVirtua
 	JEQ(LabelRef("total"))
 	add(sums[1], rest.load)
 	Label("total")
-	sum := pairwise(VADDPS, sums)
+	return sumOfLanes(pairwise(VADDPS, sums))
+}
+
+func sumOfLanes(sum VecVirtual) Register {
 	if avx512 {
-		VEXTRACTF32X8(U8(1), sum, sums[1].AsY())
-		VADDPS(sums[1].AsY(), sum.AsY(), sum.AsY())
+		upper := YMM()
+		VEXTRACTF32X8(U8(1), sum, upper)
+		VADDPS(upper, sum.AsY(), sum.AsY())
 	}
 	total, upper := sum.AsX(), XMM()
 	VEXTRACTF128(U8(1), sum.AsY(), upper)
@@ -112,9 +116,7 @@ func squaredDistance() {
 		VSUBPS(read(b), v, v)
 		return v
 	})
-	VZEROUPPER()
-	Store(total, ReturnIndex(0))
-	RET()
+	returnFloat(total)
 }
 
 // update replaces each element of a slice, a register at a time and then the

@@ -80,6 +80,9 @@ func (l *loader) readVectors(in *input) error {
 
 // addArray adds the rows of an array whose columns have no names.
 func (l *loader) addArray(a *array.Array) error {
+	if l.needsLevels() {
+		return errNoLevels
+	}
 	p, err := l.plan(schema{width: a.Columns()})
 	if err != nil {
 		return err

@@ -25,7 +25,7 @@ func converted[T store.Number](values []float64) []T {
 // openWithin opens files with next to no memory, as if they were huge.
 func openWithin(t testing.TB, budget int64, options Options, paths ...string) *Dataset {
 	t.Helper()
-	data, err := newLoader(t.Context(), options, budget).load(paths, (*loader).readFeatures, (*loader).finishFeatures)
+	data, err := newLoader(t.Context(), options, budget).load(paths, (*loader).finishFeatures)
 	check(t, err)
 	t.Cleanup(func() { data.Close() })
 	return data

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/dataio/internal/array"
+	"github.com/ascfast/ascfast/dataio/internal/column"
 	"github.com/ascfast/ascfast/dataio/internal/store"
 	"github.com/ascfast/ascfast/parallel"
 	"github.com/ascfast/ascfast/rows"
@@ -17,6 +18,8 @@ const maxStripBytes = 16 << 20
 type decoding struct {
 	*columnFile
 	fields []int
+	// coders has those of the fields that are read as text.
+	coders []*coder
 	t      array.Type
 	data   store.Region
 	// size is the bytes to report as progress.
@@ -26,12 +29,22 @@ type decoding struct {
 }
 
 // numbers decodes fields, all groups and fields at once, into one array.
-func (f *columnFile) numbers(fields []int, size int64) (*array.Array, error) {
-	width, t, err := f.shape(fields)
-	if err != nil {
-		return nil, err
+func (f *columnFile) numbers(fields []int, coders []*coder, size int64) (_ *array.Array, err error) {
+	width, t := 0, array.TypeOf[float32]()
+	for slot, j := range fields {
+		field := f.Fields()[j]
+		if field.Type.Size == 0 && coders[slot] == nil {
+			coders[slot] = f.numberCoder()
+		}
+		if c := coders[slot]; c == nil && !field.Type.FitsFloat32() || c != nil && c.holds != levels {
+			t = array.TypeOf[float64]()
+		}
+		width += max(1, field.Length)
 	}
-	d := &decoding{columnFile: f, fields: fields, t: t, size: size, workers: f.boundedPool()}
+	if width > MaxColumns {
+		return nil, tooWide(width)
+	}
+	d := &decoding{columnFile: f, fields: fields, coders: coders, t: t, size: size, workers: f.boundedPool()}
 	d.scratches = make([]rows.Scratch, d.workers.Threads())
 	if d.data, err = f.store.Reserve(int64(f.rowCount()) * int64(width*t.Size)); err != nil {
 		return nil, err
@@ -87,7 +100,7 @@ func decodeStrips[T float32 | float64](d *decoding) error {
 // chunk decodes one field of one group into a region, from its value number at on.
 func (d *decoding) chunk(worker, group, slot, length int, to *store.Region, at int) error {
 	left := d.Groups()[group] * length
-	err := d.Numbers(group, d.fields[slot], func(values []byte, from array.Type) error {
+	err := d.values(group, slot, func(values []byte, from array.Type) error {
 		count := len(values) / from.Size
 		if left -= count; left < 0 {
 			return errRowCount
@@ -100,6 +113,31 @@ func (d *decoding) chunk(worker, group, slot, length int, to *store.Region, at i
 	}
 	d.advance(d.size / int64(len(d.fields)*len(d.Groups())))
 	return d.inColumn(group, d.fields[slot], err)
+}
+
+// values emits the numbers of a field in one group.
+func (d *decoding) values(group, slot int, emit func([]byte, array.Type) error) error {
+	c := d.coders[slot]
+	if c == nil {
+		return d.Numbers(group, d.fields[slot], emit)
+	}
+	var (
+		set    cellSet
+		values []float64
+		done   int
+	)
+	return d.Texts(group, d.fields[slot], func(texts *column.Texts) error {
+		set.reset()
+		for i := range texts.Len() {
+			set.add(texts.At(i))
+		}
+		values = slices.Grow(values[:0], texts.Len())[:texts.Len()]
+		if row, err := c.encode(values, 1, &set, spelling{exact: true}); err != nil {
+			return &rows.Error{Row: done + row, Column: -1, Err: err}
+		}
+		done += len(values)
+		return emit(store.Bytes(values), array.TypeOf[float64]())
+	})
 }
 
 // convert returns values as float32 or float64.

@@ -26,6 +26,8 @@ type Dataset struct {
 
 	// Columns names the features. It is nil where the files do not.
 	Columns []string
+	// Kinds says which features are categories or dates. It is nil where all are plain numbers.
+	Kinds []rows.Kind
 	// IDColumn names the column of ids, if there is one. One without a name is called as in "column 1".
 	IDColumn string
 	// ClassNames is nil where there are no true classes.
@@ -41,6 +43,7 @@ type Dataset struct {
 	ids                        idList
 	inputRows                  int
 	kept                       *keptRows
+	renumberings               []renumbering
 }
 
 // origin is the file that a range of rows came from.
@@ -48,6 +51,7 @@ type origin struct {
 	path  string
 	first int
 	plan  *plan
+	keys  []partitionKey
 	// opened is the state of a regular file, for as long as it may still be read.
 	opened fs.FileInfo
 	mapped bool
@@ -169,14 +173,19 @@ type source struct {
 
 func (s source) Dims() (rows, columns int) { return s.Rows(), s.features.Columns() }
 
+// amends reports whether the values differ from the stored ones.
+func (s source) amends() bool { return s.means != nil || s.renumberings != nil }
+
 func (s source) Read(first, count int, scratch *rows.Scratch) (block rows.Block, err error) {
 	defer parallel.Recover(&err)
 	if err := s.checkRange(first, count); err != nil {
 		return block, err
 	}
-	if s.features.Double() || s.means != nil {
-		block.Float64, err = readBlock(s, first, count, scratch, scratch.Float64)
-		fillMeans(block.Float64, s.means)
+	if s.features.Double() || s.amends() {
+		if block.Float64, err = readBlock(s, first, count, scratch, scratch.Float64); err == nil {
+			s.renumber(block.Float64)
+			fillMeans(block.Float64, s.means)
+		}
 	} else {
 		block.Float32, err = readBlock(s, first, count, scratch, scratch.Float32)
 	}
@@ -188,7 +197,7 @@ func (s source) Read(first, count int, scratch *rows.Scratch) (block rows.Block,
 }
 
 func readBlock[T sparse.Float](s source, first, count int, scratch *rows.Scratch, room func(int) []T) ([]T, error) {
-	if s.kept == nil && s.means == nil {
+	if s.kept == nil && !s.amends() {
 		if values := array.View[T](&s.features, first, count); values != nil {
 			return values, nil
 		}

@@ -21,7 +21,9 @@ type edgeTable struct {
 	from, to, weight int
 	// floatNodes says that node numbers are written with a fraction of zero, as numpy.savetxt does.
 	floatNodes bool
+	// attributes says that a dictionary follows the nodes, with the weight under key.
 	attributes bool
+	key        string
 }
 
 // edgeChunk is the edges of one chunk, or its first fault. A node is its own
@@ -50,11 +52,6 @@ func areNodeNumbers(cells []string) bool {
 	})
 }
 
-// hasAttributes reports whether a dictionary follows the nodes, as NetworkX writes by default.
-func hasAttributes(layout *text.Layout) bool {
-	return layout.Width > 2 && slices.ContainsFunc(layout.Column(2), func(cell string) bool { return strings.HasPrefix(cell, "{") })
-}
-
 func (l *loader) planEdges(layout *text.Layout) (*edgeTable, error) {
 	if layout.Width < 2 {
 		return nil, errors.New("an edge needs two nodes, and the lines have one cell; name the separator with --delimiter")
@@ -63,7 +60,11 @@ func (l *loader) planEdges(layout *text.Layout) (*edgeTable, error) {
 		return nil, optionErrorf("a list of edges has no column of classes or ids for its nodes; leave those flags out")
 	}
 	p := &plan{names: layout.Names, roles: make([]role, layout.Width)}
-	if err := l.assignFlags(p); err != nil {
+	flags := loader{options: l.options}
+	if layout.Attributes {
+		flags.options.WeightColumn = "" // It names a key.
+	}
+	if err := flags.assignFlags(p); err != nil {
 		return nil, err
 	}
 	var free []int
@@ -83,20 +84,59 @@ func (l *loader) planEdges(layout *text.Layout) (*edgeTable, error) {
 	free = slices.DeleteFunc(free, func(j int) bool { return j == t.from || j == t.to })
 	ends := slices.Concat(layout.Column(t.from), layout.Column(t.to))
 	t.floatNodes = !layout.Text[t.from] && !layout.Text[t.to] && areNodeNumbers(ends) && slices.ContainsFunc(ends, func(cell string) bool { return strings.Contains(cell, ".0") || strings.Contains(cell, "e+0") })
-	t.attributes = hasAttributes(layout)
-	switch weights := p.named("weight"); {
-	case t.weight >= 0 || t.attributes || len(free) == 0:
-	case len(weights) == 1 && p.roles[weights[0]] == feature:
-		t.weight = weights[0]
+	if t.attributes = layout.Attributes; t.attributes {
+		t.key = cmp.Or(l.options.WeightColumn, "weight")
+	}
+	l.bipartite = l.bipartite || p.names != nil && namesTwoSides(p.names[t.from], p.names[t.to])
+	if t.weight < 0 && !t.attributes {
+		if err := l.findWeight(t, p, free); err != nil {
+			return nil, err
+		}
+	}
+	if t.weight >= 0 {
+		return t, layout.ChooseDecimal([]int{t.weight})
+	}
+	if l.distances && !t.attributes {
+		return nil, errors.New("the pairs have no column of distances; add one, or give --graph in place of --distances")
+	}
+	return t, nil
+}
+
+// findWeight looks for the weight among the free columns.
+func (l *loader) findWeight(t *edgeTable, p *plan, free []int) error {
+	free = slices.DeleteFunc(free, func(j int) bool {
+		isTime := !l.distances && tellsTime(p, j, t.Column(j))
+		if isTime && l.edges == nil {
+			l.Notes = append(l.Notes, fmt.Sprintf("column %s holds times, and is left out (--weight-column makes it the weight)", p.show(j)))
+		}
+		return isTime
+	})
+	usual := "weight"
+	if l.distances {
+		usual = "distance"
+	}
+	switch named := p.named(usual); {
+	case len(free) == 0:
+		return nil
+	case len(named) == 1 && slices.Contains(free, named[0]):
+		t.weight = named[0]
 	case len(free) == 1:
 		t.weight = free[0]
 	default:
-		return nil, fmt.Errorf("the edges have %d more columns than their two nodes, so their weight is ambiguous; name it with --weight-column, or leave columns out with --drop-columns", len(free))
+		return fmt.Errorf("the edges have %d more columns than their two nodes, so their weight is ambiguous; name it with --weight-column, or leave columns out with --drop-columns", len(free))
 	}
-	if t.weight < 0 {
-		return t, nil
+	if l.distances {
+		return nil
 	}
-	return t, layout.ChooseDecimal([]int{t.weight})
+	return checkWeights(p, t.weight, t.Column(t.weight))
+}
+
+// namesTwoSides reports whether a header says that people are linked to things.
+func namesTwoSides(from, to string) bool {
+	is := func(name string, kinds ...string) bool {
+		return slices.Contains(kinds, strings.TrimSuffix(letters(name), "id"))
+	}
+	return is(from, "user", "customer") && is(to, "item", "product", "movie")
 }
 
 func (l *loader) readEdges(reader *text.Reader, layout *text.Layout) error {
@@ -111,8 +151,12 @@ func (l *loader) readEdges(reader *text.Reader, layout *text.Layout) error {
 		if c.err != nil {
 			return c.err.after(lines)
 		}
-		l.edges.add(c)
 		l.inputRows += len(c.rows)
+		if layout.Doubtful && len(c.rows) > 0 {
+			layout.Doubtful = false
+			l.edges.holdBack(c, l.current().path, layout.Delimiter == ',' || layout.Delimiter == ';')
+		}
+		l.edges.add(c)
 		return nil
 	})
 }
@@ -139,7 +183,11 @@ func (t *edgeTable) parseEdge(s *text.Scanner, c *edgeChunk) (err error) {
 		case j == t.to:
 			to, err = t.parseNode(s, c)
 		case t.attributes:
-			weight, err = t.parseWeight(weightAttribute(s.Rest()))
+			rest := s.Rest()
+			if !bytes.HasPrefix(rest, []byte{'{'}) {
+				return errors.New("the line has more than two nodes before its attributes; write nodes with blanks in their names between tabs")
+			}
+			weight, err = t.parseWeight(attribute(rest, t.key))
 			j = t.Width
 		case j == t.weight:
 			var ok bool
@@ -151,7 +199,7 @@ func (t *edgeTable) parseEdge(s *text.Scanner, c *edgeChunk) (err error) {
 		}
 	}
 	if err == nil && weight < 0 {
-		err = fmt.Errorf("the weight %v is negative; give similarities of 0 or more", weight)
+		err = fmt.Errorf("the weight %v is negative; give values of 0 or more", weight)
 	}
 	if c.add(from, to, weight); err != nil || !s.More {
 		return err
@@ -159,13 +207,13 @@ func (t *edgeTable) parseEdge(s *text.Scanner, c *edgeChunk) (err error) {
 	return endRecord(s, t.Width)
 }
 
-// weightAttribute returns the weight in a dictionary such as {'weight': 4}.
-func weightAttribute(dictionary []byte) []byte {
-	_, rest, found := bytes.Cut(dictionary, []byte("'weight':"))
+// attribute returns a key's value in a dictionary such as {'weight': 4}, or 1 if it has none.
+func attribute(dictionary []byte, key string) []byte {
+	_, rest, found := bytes.Cut(dictionary, []byte("'"+key+"':"))
 	if !found {
 		return []byte{'1'}
 	}
-	return bytes.TrimSpace(rest[:max(0, bytes.IndexAny(rest, ",}"))])
+	return text.Unwrap(bytes.TrimSpace(rest[:max(0, bytes.IndexAny(rest, ",}"))]))
 }
 
 func (t *edgeTable) parseWeight(cell []byte) (float64, error) {

@@ -22,7 +22,7 @@ import (
 // CheckFormat reports whether tables can be written in the format that a path's extension picks.
 func CheckFormat(path string) error {
 	format, compression := extensions(path)
-	if path == "" || slices.Contains([]string{"", ".csv", ".tsv", ".txt"}, format) || compression == "" && (format == ".npy" || format == ".parquet") {
+	if path == "" || slices.Contains([]string{"", ".csv", ".tsv", ".txt"}, format) && compression != ".bz2" && compression != ".xz" || compression == "" && (format == ".npy" || format == ".parquet") {
 		return nil
 	}
 	return inFile(path, optionErrorf("no table is written as %s; end the name in .csv, .tsv, .npy or .parquet", format+compression))

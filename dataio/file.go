@@ -58,14 +58,16 @@ func Create(path string, inputs ...string) (*File, error) {
 		f.Close()
 		return nil, f.describe(err)
 	}
-	f.out = f.file
+	f.out = Printable(f.file)
 	return f, nil
 }
 
 func isInput(output fs.FileInfo, inputs []string) bool {
 	for _, input := range inputs {
-		files, _, _ := expand([]string{input})
-		for _, path := range files {
+		var found listing
+		_ = found.add([]string{input}, nil) // The reader reports the fault.
+		for _, file := range found.files {
+			path := file.path
 			if path == "-" {
 				path = "/dev/stdin"
 			}

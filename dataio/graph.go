@@ -1,10 +1,12 @@
 package dataio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ascfast/ascfast/dataio/internal/column"
 	"github.com/ascfast/ascfast/dataio/internal/text"
@@ -15,42 +17,73 @@ var errOneGraph = errors.New("a sparse matrix is a whole graph, so it cannot be 
 // OpenGraph reads pairwise similarities. It sets Source for a dense matrix and
 // Graph for the other formats. The nodes always have ids.
 func OpenGraph(ctx context.Context, paths []string, options Options) (*Dataset, error) {
-	return newLoader(ctx, options, memoryBudget).load(paths, (*loader).readGraph, (*loader).finishGraph)
+	return newLoader(ctx, options, memoryBudget).loadGraph(paths)
 }
 
-func (l *loader) readGraph(in *input) error {
-	switch {
-	case l.Graph != nil:
-		return errOneGraph
-	case in.format == "npz":
-		return readNPZ[float64](l, in)
-	case in.format == "mtx":
-		return readMarket[float64](l, in)
-	case in.format == "libsvm":
-		return optionErrorf("LIBSVM holds features, not a graph; leave --graph out")
-	case in.format != "text" && in.format != "edges":
-		return l.readFeatures(in)
+// OpenDistances is [OpenGraph] for pairwise distances. Graph then has every pair both
+// ways, at the least distance that is listed for it, and a stored zero is a distance.
+func OpenDistances(ctx context.Context, paths []string, options Options) (*Dataset, error) {
+	l := newLoader(ctx, options, memoryBudget)
+	l.distances = true
+	return l.loadGraph(paths)
+}
+
+func (l *loader) loadGraph(paths []string) (*Dataset, error) {
+	if l.options.Transpose || len(l.options.CategoryColumns) > 0 {
+		return nil, optionErrorf("--transpose and --category-columns apply only to tables of features; leave them out")
 	}
-	reader, err := l.openText(in)
-	if err != nil {
-		return err
+	l.graph, l.numbersOnly = true, true
+	return l.load(paths, (*loader).finishGraph)
+}
+
+// holdsEdges tells a list of edges from a dense matrix.
+func (f *columnFile) holdsEdges() bool {
+	if format := f.options.Format; format == "matrix" || f.first != nil {
+		return false
 	}
-	hints := l.options.hints()
-	hints.Pairs = l.options.Format != "matrix" && l.first == nil
-	layout, err := l.readLayout(reader, hints)
-	if err != nil {
-		return err
+	_, _, named := endColumns(&plan{names: f.names()})
+	fields, stored := f.edgeFields(), f.Fields()
+	if len(fields) < 2 || stored[fields[0]].Length > 0 || stored[fields[1]].Length > 0 {
+		return false
 	}
-	isEdges := hints.Pairs && (in.format == "edges" || l.edges != nil)
-	if hints.Pairs && !isEdges {
-		if isEdges, err = l.looksLikeEdges(layout); err != nil {
-			return err
+	return named || f.edges != nil || f.options.WeightColumn != "" || stored[fields[1]].Type.Size == 0 ||
+		len(fields) <= 4 && f.rowCount() > len(fields) && stored[fields[1]].Type.Kind != 'f'
+}
+
+// edgeFields returns all fields but the index.
+func (f *columnFile) edgeFields() (fields []int) {
+	for j, field := range f.Fields() {
+		if j != f.index && !strings.HasPrefix(field.Name, "__index_level_") {
+			fields = append(fields, j)
 		}
 	}
-	if isEdges {
-		return l.readEdges(reader, layout)
+	return fields
+}
+
+// readEdges reads the file as the text that it would be saved as.
+func (f *columnFile) readEdges(in *input) error {
+	fields, all := f.edgeFields(), f.names()
+	names := make([]string, len(fields))
+	for i, j := range fields {
+		names[i] = all[j]
 	}
-	return l.readTable(reader, layout)
+	reader := in.transcribe(func(write func([]string) error) error {
+		line := make([]string, len(fields))
+		for group, count := range f.Groups() {
+			cells, err := f.wholeGroup(group, fields)
+			for row := 0; row < count && err == nil; row++ {
+				for i := range line {
+					line[i] = string(cells[i].At(row))
+				}
+				err = write(line)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return f.readLaidOut(reader, f.options.transcribed(names), true)
 }
 
 // looksLikeEdges tells a list of edges from a dense matrix.
@@ -61,10 +94,11 @@ func (l *loader) looksLikeEdges(layout *text.Layout) (bool, error) {
 	from, to := layout.Column(0), layout.Column(1)
 	_, _, named := endColumns(&plan{names: layout.Names})
 	switch {
-	case named || layout.Text[1] || hasAttributes(layout) || l.options.WeightColumn != "":
+	case named || l.bipartite || layout.Text[1] || layout.Attributes || l.options.WeightColumn != "":
 		return true, nil
 	case layout.Names != nil && (layout.Names[0] == "" || slices.Equal(layout.Names[1:], from)):
 		return false, nil
+	case layout.Width == 4 && len(from) > 4 && areNodeNumbers(slices.Concat(from, to)) && areTimestamps(layout.Column(3)):
 	case layout.Width > 3 || !layout.Text[0] && !areNodeNumbers(from) || !areNodeNumbers(to):
 		return false, nil
 	case len(from) == layout.Width && !layout.Text[0]:
@@ -79,14 +113,17 @@ func (l *loader) finishGraph() error {
 		return errMixed
 	case l.edges != nil:
 		return l.finishEdges()
+	case l.Graph != nil && l.distances && l.Graph.Rows == l.Graph.Columns:
+		l.Graph = bothWays(l.Graph.Rows, entriesOf(l.Graph))
+		return nil
 	case l.Graph != nil:
 		return nil
 	case l.features.Columns() != l.inputRows:
-		return fmt.Errorf("the matrix has %d rows and %d columns, so it is not square; give --format edges if it lists edges, or leave --graph out if it holds features", l.inputRows, l.features.Columns())
+		return fmt.Errorf("the matrix has %d rows and %d columns, so it is not square; give --format edges if it lists edges, or leave --graph and --distances out if it holds features", l.inputRows, l.features.Columns())
 	case l.options.Missing == "drop":
 		return optionErrorf("--missing drop would leave a similarity matrix no longer square; put 0 where a similarity is missing")
 	}
-	if err := l.nameNodes(); err != nil {
+	if err := cmp.Or(l.nameNodes(), l.checkMeaning()); err != nil {
 		return err
 	}
 	return l.finishFeatures()
@@ -97,10 +134,7 @@ func (l *loader) nameNodes() error {
 	var ids column.Texts
 	switch named := len(l.Columns) == l.inputRows; {
 	case l.ids.rows == 0 && named:
-		for _, name := range l.Columns {
-			ids.Add([]byte(name))
-		}
-		return l.ids.add(l.store, &ids)
+		return l.setIDs(l.Columns)
 	case l.ids.rows == 0:
 		l.ids.addCounting(0, l.inputRows)
 	case named:

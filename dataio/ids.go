@@ -65,6 +65,20 @@ func (l *idList) read(dst *column.Texts, first, count int) error {
 	return nil
 }
 
+// all returns every id, or nil if there are none.
+func (l *idList) all() (names []string, err error) {
+	var ids column.Texts
+	for first := 0; first < l.rows; first += blockValues {
+		if err := l.read(&ids, first, min(blockValues, l.rows-first)); err != nil {
+			return nil, err
+		}
+		for i := range ids.Len() {
+			names = append(names, string(ids.At(i)))
+		}
+	}
+	return names, nil
+}
+
 func (p idPiece) appendTo(dst *column.Texts, lo, n int) error {
 	if p.data == nil {
 		var room [20]byte
@@ -127,4 +141,19 @@ func (l *loader) newClass(cell []byte) int32 {
 	}
 	l.classCodes[name], l.classCodes[string(cell)] = code, code
 	return code
+}
+
+// setIDs replaces the ids.
+func (l *loader) setIDs(names []string) error {
+	var ids column.Texts
+	l.ids = idList{}
+	for i, name := range names {
+		if ids.Add([]byte(name)); ids.Len() == blockValues || i == len(names)-1 {
+			if err := l.ids.add(l.store, &ids); err != nil {
+				return err
+			}
+			ids.Reset()
+		}
+	}
+	return nil
 }

@@ -20,7 +20,7 @@ func (l *loader) isIndex(p *plan, j int, isText bool, sample func() []string) (b
 	}
 	switch {
 	// pandas and R give such names to an index that was saved and read again.
-	case strings.HasPrefix(name, "unnamed: 0") || name == "...1":
+	case strings.HasPrefix(name, "unnamed: 0") || name == "...1" || strings.HasPrefix(name, "__index_level_") || name == "__null_dask_index__":
 		return true, nil
 	case name == "id":
 		return text.Distinct(sample()), nil
@@ -28,8 +28,11 @@ func (l *loader) isIndex(p *plan, j int, isText bool, sample func() []string) (b
 	case name == "level_0" && slices.Contains(p.names, "index") || name == "index" && slices.Contains(p.names, "level_0"):
 		return true, nil
 	case j != slices.IndexFunc(p.roles, func(r role) bool { return r != blank }):
+		if isText && p.id < 0 && holdsIDs(p.name(j), sample) {
+			return true, nil
+		}
 		if l.first == nil && !l.labelsOnly && !isText && holdsIDs(p.name(j), sample) {
-			l.Warnings = append(l.Warnings, fmt.Sprintf("column %s looks like ids and is used as a feature; if they are, give --id-column %s", p.show(j), p.name(j)))
+			l.Warnings = append(l.Warnings, fmt.Sprintf("column %s looks like ids and is used as a feature; if they are, give --id-column %s", p.show(j), shellWord(p.name(j))))
 		}
 		return name == "" && p.id == j-1 && p.names[p.id] == "", nil
 	case name == "":
@@ -42,14 +45,14 @@ func (l *loader) isIndex(p *plan, j int, isText bool, sample func() []string) (b
 		return true, nil
 	case p.id >= 0:
 		return false, nil
-	case isText && areAmounts(cells):
+	case isText && areMeasures(cells):
 	case isText || name == "index" || strings.HasSuffix(name, "_id") || holdsIDs(p.name(j), sample) || l.labelsOnly && len(p.roles) == 2 && !strings.Contains(strings.Join(cells, ""), "."):
 		return text.Distinct(cells), nil
 	case !counts || len(cells) < countingRows || len(p.roles) == 1 || l.labelsOnly:
 	case p.names == nil || p.names[j] == "X":
 		return false, &Error{Column: p.show(j), Err: fmt.Errorf("the column is ambiguous, since it counts the rows; give --id-column %s if it is an index, or --id-column none if it is a feature", p.name(j))}
 	case l.first == nil:
-		l.Warnings = append(l.Warnings, fmt.Sprintf("column %s counts the rows and is used as a feature; if it is an index, give --id-column %s", p.show(j), p.name(j)))
+		l.Warnings = append(l.Warnings, fmt.Sprintf("column %s counts the rows and is used as a feature; if it is an index, give --id-column %s", p.show(j), shellWord(p.name(j))))
 	}
 	return false, nil
 }
@@ -68,12 +71,34 @@ func holdsIDs(name string, sample func() []string) bool {
 	return text.Distinct(cells) && !strings.ContainsAny(strings.Join(cells, ""), ".,")
 }
 
-// areAmounts reports whether cells are numbers with a currency, a percent sign or brackets: a feature in need of cleaning, not names.
-func areAmounts(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool {
-		bare := []byte(strings.Trim(cell, "$€£¥%()- \u00a0"))
-		_, point := text.ParseNumber(bare, '.')
-		_, comma := text.ParseNumber(bare, ',')
-		return !point && !comma
-	}) && strings.ContainsAny(strings.Join(cells, ""), "$€£¥%(-")
+// areMeasures reports whether cells of text are a feature all the same, and no names: amounts in need
+// of cleaning, lists, or dates out of order. Dates in order are the index of a time series.
+func areMeasures(cells []string) bool {
+	if !slices.ContainsFunc(cells, func(cell string) bool { return !isAmount(cell) }) {
+		return strings.ContainsAny(strings.Join(cells, ""), "$€£¥%(-")
+	}
+	if slices.ContainsFunc(cells, func(cell string) bool { return text.IsList([]byte(cell)) }) {
+		return true
+	}
+	unordered := false
+	for _, calendar := range [...]text.Calendar{{}, {MonthFirst: true}} {
+		var times []float64
+		for _, cell := range cells {
+			seconds, ok := calendar.Seconds([]byte(cell))
+			if !ok {
+				break
+			}
+			times = append(times, seconds)
+		}
+		if len(times) < len(cells) {
+			continue
+		}
+		if times[0] > times[len(times)-1] {
+			slices.Reverse(times)
+		}
+		if unordered = !slices.IsSorted(times); !unordered {
+			break
+		}
+	}
+	return unordered
 }

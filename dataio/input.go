@@ -3,20 +3,20 @@ package dataio
 import (
 	"bufio"
 	"bytes"
+	"compress/bzip2"
 	"context"
-	"errors"
-	"fmt"
+	"encoding/csv"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
 
-	"github.com/ascfast/ascfast/dataio/internal/array"
+	"github.com/ascfast/ascfast/dataio/internal/text"
+	"github.com/ascfast/ascfast/parallel"
 )
 
 // maxWindow bounds the memory that a zstd stream may ask for. It is the zstd program's own bound.
@@ -29,73 +29,14 @@ type input struct {
 	// file is set where the file itself can be read at random.
 	file    *os.File
 	closers []func()
+	// zipped says that the input is the one file of an archive.
+	zipped bool
 }
 
 func (in *input) close() {
 	for _, release := range slices.Backward(in.closers) {
 		release()
 	}
-}
-
-// expand replaces each folder by its files, in natural order. It skips hidden
-// files and those that begin with an underscore, such as Spark's _SUCCESS.
-func expand(paths []string) (files []string, total int64, err error) {
-	known := true
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		switch {
-		case path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular():
-			files, known = append(files, path), false
-		case errors.Is(err, fs.ErrNotExist):
-			return nil, 0, inFile(path, fmt.Errorf("%w; check the path", errors.Unwrap(err)))
-		case err != nil:
-			return nil, 0, inFile(path, err)
-		case info.IsDir():
-			inside, size, err := expandFolder(path)
-			if err != nil {
-				return nil, 0, inFile(path, err)
-			}
-			files, total = append(files, inside...), total+size
-		default:
-			files, total = append(files, path), total+info.Size()
-		}
-	}
-	if !known {
-		total = 0
-	}
-	return files, total, nil
-}
-
-func expandFolder(folder string) ([]string, int64, error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, 0, err
-	}
-	var paths []string
-	for _, entry := range entries {
-		if name := entry.Name(); name[0] != '.' && name[0] != '_' {
-			paths = append(paths, filepath.Join(folder, name))
-		}
-	}
-	if len(paths) == 0 {
-		return nil, 0, errors.New("the folder has no files")
-	}
-	slices.SortStableFunc(paths, func(a, b string) int { return strings.Compare(padNumbers(a), padNumbers(b)) })
-	return expand(paths)
-}
-
-// padNumbers makes part-2 sort before part-10.
-func padNumbers(name string) string {
-	var padded strings.Builder
-	for name != "" {
-		digits := len(name) - len(strings.TrimLeft(name, "0123456789"))
-		if digits > 0 {
-			padded.WriteString(strings.Repeat("0", max(0, 20-digits)))
-		}
-		padded.WriteString(name[:max(1, digits)])
-		name = name[max(1, digits):]
-	}
-	return padded.String()
 }
 
 func (l *loader) openInput(path string, in *input) (err error) {
@@ -117,6 +58,17 @@ func (l *loader) openInput(path string, in *input) (err error) {
 	}
 	metered := &meter{loader: l, source: raw}
 	in.stream = bufio.NewReaderSize(metered, 512)
+	if err := l.identify(path, in); err != nil {
+		return err
+	}
+	if metered.reports = true; in.format != "npy" || in.file == nil {
+		in.stream = bufio.NewReaderSize(in.stream, 64<<10)
+	}
+	return nil
+}
+
+// identify takes any compression off an input, and sets its format.
+func (l *loader) identify(path string, in *input) error {
 	if err := in.decompress(); err != nil {
 		return err
 	}
@@ -127,10 +79,9 @@ func (l *loader) openInput(path string, in *input) (err error) {
 		return err
 	}
 	if in.format = l.options.Format; in.format == "" || in.format == "auto" || in.format == "matrix" {
-		in.format = formatOf(path, lead)
-	}
-	if metered.reports = true; in.format != "npy" || in.file == nil {
-		in.stream = bufio.NewReaderSize(in.stream, 64<<10)
+		if in.format, err = formatOf(path, lead); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -149,14 +100,23 @@ func (in *input) interruptible(ctx context.Context, source io.Reader) io.Reader 
 
 func (in *input) decompress() error {
 	var plain io.Reader
-	switch lead, _ := in.stream.Peek(4); {
+	switch lead, _ := in.stream.Peek(10); {
 	case bytes.HasPrefix(lead, []byte("\x1f\x8b\x08")):
 		r, err := gzip.NewReader(bufio.NewReaderSize(in.stream, 64<<10))
 		if err != nil {
 			return err
 		}
 		plain = r
-	case string(lead) == "\x28\xb5\x2f\xfd":
+	case len(lead) == 10 && string(lead[:3]) == "BZh" && (string(lead[4:]) == "1AY&SY" || string(lead[4:]) == "\x17rE8P\x90"):
+		plain = bzip2.NewReader(bufio.NewReaderSize(in.stream, 64<<10))
+	case bytes.HasPrefix(lead, []byte("\xfd7zXZ\x00")):
+		r, err := xz.NewReader(bufio.NewReaderSize(in.stream, 64<<10))
+		if err != nil {
+			return err
+		}
+		plain = r
+	// A stream may begin with a skippable frame, as those of pzstd do.
+	case bytes.HasPrefix(lead, []byte("\x28\xb5\x2f\xfd")) || len(lead) > 3 && lead[0]>>4 == 5 && string(lead[1:4]) == "\x2a\x4d\x18":
 		r, err := zstd.NewReader(in.stream, zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderConcurrency(1))
 		if err != nil {
 			return err
@@ -167,33 +127,6 @@ func (in *input) decompress() error {
 	}
 	in.stream, in.file = bufio.NewReaderSize(plain, 512), nil
 	return nil
-}
-
-// formatOf goes by a file's first bytes, and by its name where a format has no signature.
-func formatOf(path string, lead []byte) string {
-	for _, signature := range [...][2]string{{array.Magic, "npy"}, {"PAR1\x15", "parquet"}, {"PK\x03\x04", "npz"}, {"%%MatrixMarket", "mtx"}} {
-		if bytes.HasPrefix(lead, []byte(signature[0])) {
-			return signature[1]
-		}
-	}
-	switch extension, _ := extensions(path); extension {
-	case ".npy", ".parquet", ".fvecs", ".bvecs", ".npz", ".mtx", ".libsvm", ".edges":
-		return extension[1:]
-	case ".svm", ".svmlight":
-		return "libsvm"
-	case ".abc", ".edgelist", ".el", ".ncol":
-		return "edges"
-	}
-	return "text"
-}
-
-// extensions returns the endings of a name that give its format and its compression.
-func extensions(path string) (format, compression string) {
-	name := strings.ToLower(filepath.Base(path))
-	if format = filepath.Ext(name); format == ".gz" || format == ".zst" {
-		return filepath.Ext(strings.TrimSuffix(name, format)), format
-	}
-	return format, ""
 }
 
 // meter reports progress, and ends a read that was cancelled.
@@ -220,4 +153,32 @@ func (l *loader) seekable(in *input) (*os.File, int64, error) {
 		return in.file, l.current().opened.Size(), nil
 	}
 	return l.store.Drain(in.stream)
+}
+
+// transcribe returns a reader of the rows that another format's reader writes as CSV, on a goroutine of its own.
+func (in *input) transcribe(rows func(write func(cells []string) error) error) *text.Reader {
+	r, w := io.Pipe()
+	var running sync.WaitGroup
+	running.Go(func() {
+		var err error
+		defer func() { w.CloseWithError(err) }()
+		defer parallel.Recover(&err)
+		out := csv.NewWriter(bufio.NewWriterSize(w, 64<<10))
+		err = rows(func(cells []string) error {
+			if len(cells) == 1 {
+				cells = append(cells[:1:1], "") // A lone empty cell would make a blank line.
+			}
+			return out.Write(cells)
+		})
+		out.Flush()
+	})
+	in.closers = append(in.closers, func() { r.Close(); running.Wait() })
+	return text.NewReader(r)
+}
+
+// transcribed describes the rows of transcribe. names is nil unless the format states them.
+func (o *Options) transcribed(names []string) text.Hints {
+	hints := o.hints()
+	hints.Delimiter, hints.Decimal, hints.Columns = ',', '.', names
+	return hints
 }

@@ -1,13 +1,11 @@
 package dataio
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"slices"
 	"strconv"
-
-	"github.com/ascfast/ascfast/dataio/internal/column"
+	"strings"
 )
 
 // Labeling is the labels or classes in a file.
@@ -26,7 +24,7 @@ type Labeling struct {
 func ReadLabels(ctx context.Context, path string, options Options) (*Labeling, error) {
 	l := newLoader(ctx, options, memoryBudget)
 	l.labelsOnly = true
-	data, err := l.load([]string{path}, (*loader).readFeatures, func(*loader) error { return nil })
+	data, err := l.load([]string{path}, func(*loader) error { return nil })
 	if err != nil {
 		return nil, err
 	}
@@ -38,17 +36,12 @@ func ReadLabels(ctx context.Context, path string, options Options) (*Labeling, e
 	if p := l.first; p != nil && options.LabelColumn == "" && p.usualLabelColumn() == "" && slices.Contains(p.roles, dropped) {
 		labeling.Guessed = p.name(p.label)
 	}
-	var ids column.Texts
-	for first := 0; first < data.ids.rows; first += blockValues {
-		if err := data.ids.read(&ids, first, min(blockValues, data.ids.rows-first)); err != nil {
-			return nil, err
-		}
-		for i := range ids.Len() {
-			id := ids.At(i)
-			if bare, ok := bytes.CutPrefix(id, []byte("'")); ok && isFormula(bare) {
-				id = bare // The mark that kept it text in a spreadsheet.
-			}
-			labeling.IDs = append(labeling.IDs, string(id))
+	if labeling.IDs, err = data.ids.all(); err != nil {
+		return nil, err
+	}
+	for i, id := range labeling.IDs {
+		if bare, ok := strings.CutPrefix(id, "'"); ok && isFormula([]byte(bare)) {
+			labeling.IDs[i] = bare // The mark that kept it text in a spreadsheet.
 		}
 	}
 	return labeling, data.Classes(0, labeling.Values)

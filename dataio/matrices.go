@@ -147,7 +147,7 @@ func canonical[T sparse.Float](pool *parallel.Pool, a *sparse.CSR[T]) (*sparse.C
 func (l *loader) addSparse(a *sparse.CSR[float32], openWidth bool) error {
 	all := l.Sparse
 	switch l.inputRows += a.Rows; {
-	case l.first != nil:
+	case l.features.Rows() > 0:
 		return errMixed
 	case all == nil:
 		l.Sparse = a

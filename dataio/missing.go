@@ -132,12 +132,12 @@ func (d *Dataset) dropMissing(pool *parallel.Pool) error {
 	return nil
 }
 
-// columnMeans returns the mean of each column's values, or nil if none is missing.
-func (d *Dataset) columnMeans(pool *parallel.Pool) ([]float64, error) {
+// columnMeans returns the mean of each column's values, or of a category its most common level. It is nil if none is missing.
+func (l *loader) columnMeans(pool *parallel.Pool) ([]float64, error) {
 	type sum struct{ total, count float64 }
-	columns := d.features.Columns()
+	columns := l.features.Columns()
 	sums := make([]sum, columns)
-	err := scanStack(pool, &d.features, max(1, blockValues/columns), func(_ int, values []float64) []sum {
+	err := scanStack(pool, &l.features, max(1, blockValues/columns), func(_ int, values []float64) []sum {
 		part := make([]sum, columns)
 		for ; len(values) > 0; values = values[columns:] {
 			for j, value := range values[:columns] {
@@ -157,17 +157,20 @@ func (d *Dataset) columnMeans(pool *parallel.Pool) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	means, missing := make([]float64, columns), 0
+	means, missing, how := make([]float64, columns), 0, "the means of their columns"
 	for j, s := range sums {
 		if s.count == 0 {
 			return nil, &rows.Error{Row: -1, Column: j, Err: errors.New("every value is missing; leave the column out with --drop-columns")}
 		}
-		means[j], missing = s.total/s.count, missing+d.inputRows-int(s.count)
+		means[j], missing = s.total/s.count, missing+l.inputRows-int(s.count)
+		if c := l.coders[j]; c != nil && c.holds == levels {
+			means[j], how = c.mode(), "the means of their columns, or a category's most common level"
+		}
 	}
 	if missing == 0 {
 		return nil, nil
 	}
-	d.Notes = append(d.Notes, fmt.Sprintf("%d missing values are replaced by the means of their columns", missing))
+	l.Notes = append(l.Notes, fmt.Sprintf("%d missing values are replaced by %s", missing, how))
 	return means, nil
 }
 

@@ -14,6 +14,7 @@ type edgeList struct {
 	names   []string
 	places  map[string]int32
 	highest int32
+	held    []heldPair
 }
 
 func (e *edgeList) add(c *edgeChunk) {
@@ -51,13 +52,7 @@ func (e *edgeList) numbers() (nodes []int32, place func(int32) int32) {
 		}
 	}
 	places := make([]int32, int(e.highest)+1)
-	for _, list := range lists {
-		for _, node := range list {
-			if node >= 0 {
-				places[node] = 1
-			}
-		}
-	}
+	markNodes(places, lists)
 	for node, present := range places {
 		if places[node] = int32(len(nodes)); present != 0 {
 			nodes = append(nodes, int32(node))
@@ -70,6 +65,9 @@ func (e *edgeList) numbers() (nodes []int32, place func(int32) int32) {
 // The graph then does not depend on the order of the lines.
 func (l *loader) finishEdges() (err error) {
 	e := l.edges
+	if err := l.settleHeldPairs(); err != nil {
+		return err
+	}
 	numbers, place := e.numbers()
 	slices.SortFunc(e.names, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
 	namePlaces := make([]int32, len(e.names))
@@ -87,21 +85,76 @@ func (l *loader) finishEdges() (err error) {
 		}
 	})
 	l.inputRows = len(numbers) + len(e.names)
+	appendID := func(dst []byte, i int) []byte {
+		if i < len(numbers) {
+			return strconv.AppendInt(dst, int64(numbers[i]), 10)
+		}
+		return append(dst, e.names[i-len(numbers)]...)
+	}
+	if l.bipartite && err == nil {
+		appendID = l.partSides(appendID)
+	}
 	var ids column.Texts
 	for i := 0; i < l.inputRows && err == nil; i++ {
-		if i < len(numbers) {
-			var room [10]byte
-			ids.Add(strconv.AppendInt(room[:0], int64(numbers[i]), 10))
-		} else {
-			ids.Add([]byte(e.names[i-len(numbers)]))
-		}
+		ids.Bytes = appendID(ids.Bytes, i)
+		ids.Ends = append(ids.Ends, uint32(len(ids.Bytes)))
 		if ids.Len() == blockValues || i == l.inputRows-1 {
 			err = l.ids.add(l.store, &ids)
 			ids.Reset()
 		}
 	}
-	if err == nil {
-		l.Graph, err = e.pieces.matrix(l.pool, l.inputRows, l.inputRows)
+	if err != nil {
+		return err
+	}
+	return l.setGraph(&e.pieces)
+}
+
+// setGraph makes the graph of some edges, whose nodes are numbered.
+func (l *loader) setGraph(p *entryPieces[float64]) (err error) {
+	if l.distances {
+		l.Graph = bothWays(l.inputRows, entries[float64]{slices.Concat(p.rows...), slices.Concat(p.columns...), slices.Concat(p.values...)})
+	} else {
+		l.Graph, err = p.matrix(l.pool, l.inputRows, l.inputRows)
 	}
 	return err
+}
+
+// partSides numbers the nodes of the first column, and after them those of the second.
+// It returns how to spell their ids, which name the side if the sides share any.
+func (l *loader) partSides(appendID func([]byte, int) []byte) func([]byte, int) []byte {
+	var nodes []int
+	var firstRight int
+	for _, lists := range [2][][]int32{l.edges.pieces.rows, l.edges.pieces.columns} {
+		places := make([]int32, l.inputRows)
+		markNodes(places, lists)
+		firstRight = len(nodes)
+		for node, present := range places {
+			if places[node] = int32(len(nodes)); present != 0 {
+				nodes = append(nodes, node)
+			}
+		}
+		for _, list := range lists {
+			for i, node := range list {
+				list[i] = places[node]
+			}
+		}
+	}
+	sides := [2]string{}
+	if len(nodes) > l.inputRows {
+		sides = [2]string{"left:", "right:"}
+		l.Notes = append(l.Notes, "the graph is bipartite, so the ids of its two sides begin with left: and right:")
+	}
+	l.inputRows = len(nodes)
+	return func(dst []byte, i int) []byte { return appendID(append(dst, sides[min(1, i/firstRight)]...), nodes[i]) }
+}
+
+// markNodes sets the places of the nodes that are numbers to 1.
+func markNodes(places []int32, lists [][]int32) {
+	for _, list := range lists {
+		for _, node := range list {
+			if node >= 0 {
+				places[node] = 1
+			}
+		}
+	}
 }

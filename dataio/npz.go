@@ -32,39 +32,61 @@ type archive struct {
 	size    int64
 }
 
-// readNPZ reads a SciPy sparse matrix, or an archive of one dense array.
-func readNPZ[T sparse.Float](l *loader, in *input) error {
+// readZip reads a SciPy sparse matrix, an Excel workbook, or an archive of one file.
+func (l *loader) readZip(in *input) error {
 	file, size, err := l.seekable(in)
 	if err != nil {
 		return err
 	}
 	zipped, err := zip.NewReader(file, size)
 	if err != nil {
-		return fmt.Errorf("the file is truncated or is no .npz (%w); copy or save it again", err)
+		return fmt.Errorf("the file is truncated or is no .npz or .xlsx (%w); copy or save it again", err)
 	}
 	zipped.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, 64<<10)) })
 	z := archive{l, map[string]*zip.File{}, size}
 	var names []string
 	for _, member := range zipped.File {
-		name := strings.TrimSuffix(member.Name, ".npy")
-		z.members[name], names = member, append(names, name)
+		if name := strings.TrimSuffix(member.Name, ".npy"); !strings.HasSuffix(name, "/") && !strings.HasPrefix(name, "__MACOSX/") {
+			z.members[name], names = member, append(names, name)
+		}
 	}
 	switch {
+	case z.members["format"] != nil && z.members["data"] != nil && l.graph:
+		return addSciPy[float64](z)
 	case z.members["format"] != nil && z.members["data"] != nil:
-		a, err := readSciPy[T](z)
-		if err != nil {
-			return err
-		}
-		return addMatrix(l, a, 0)
-	case len(names) == 1 && strings.HasSuffix(zipped.File[0].Name, ".npy"):
-		member, err := zipped.File[0].Open()
-		if err != nil {
-			return err
-		}
-		defer member.Close()
-		return l.readNPY(&input{stream: bufio.NewReader(&meter{loader: l, source: member})})
+		return addSciPy[float32](z)
+	case z.members["xl/workbook.xml"] != nil:
+		return l.readWorkbook(in, zipped)
+	case z.members["content.xml"] != nil || z.members["xl/workbook.bin"] != nil:
+		return notRead("an OpenDocument or binary (.xlsb) workbook", "save it as .xlsx")
+	case len(names) == 1 && !in.zipped:
+		return l.readZipped(z.members[names[0]])
 	}
-	return fmt.Errorf("the archive holds %s, and neither a sparse matrix nor one array; save the data with numpy.save, or a spreadsheet as CSV", list(names))
+	return fmt.Errorf("the archive holds %s, and neither a sparse matrix nor one table; unpack it, or save the data with numpy.save", list(names))
+}
+
+func (l *loader) readZipped(member *zip.File) error {
+	content, err := member.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	in := input{stream: bufio.NewReader(&meter{loader: l, source: content}), zipped: true}
+	defer in.close()
+	if l.options.Format == "npz" {
+		in.format = "npy"
+	} else if err := l.identify(member.Name, &in); err != nil {
+		return err
+	}
+	return l.read(&in)
+}
+
+func addSciPy[T sparse.Float](z archive) error {
+	a, err := readSciPy[T](z)
+	if err != nil {
+		return err
+	}
+	return addMatrix(z.loader, a, 0)
 }
 
 func readSciPy[T sparse.Float](z archive) (*sparse.CSR[T], error) {

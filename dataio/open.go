@@ -27,8 +27,19 @@ type loader struct {
 	first *plan
 	// labelsOnly reads the classes and ids of a file, and no features.
 	labelsOnly bool
+	// graph says that the files hold pairs of nodes, and distances that smaller values are the closer.
+	graph, distances bool
+	// numbersOnly refuses categories and dates.
+	numbersOnly bool
+	// bipartite says that a list of edges has one kind of node in each column.
+	bipartite bool
+	// onSchema, if set, ends the reading at a table's columns.
+	onSchema func(schema) error
+	// coders has those of the features that are not plain numbers, by their places.
+	coders map[int]*coder
 	// sawText and sawLayout say that a file was text, and a table in text.
 	sawText, sawLayout bool
+	sawWorkbook        bool
 	classCodes         map[string]int32
 	// shortCodes spares classes of one character the map. It has their codes plus 1.
 	shortCodes [256]int32
@@ -39,14 +50,18 @@ type loader struct {
 // Open reads files, the files of folders, and standard input for "-", as one
 // data set of features. It sets Source for dense formats and Sparse for the others.
 func Open(ctx context.Context, paths []string, options Options) (*Dataset, error) {
-	return newLoader(ctx, options, memoryBudget).load(paths, (*loader).readFeatures, (*loader).finishFeatures)
+	l := newLoader(ctx, options, memoryBudget)
+	if options.Transpose {
+		return l.loadTransposed(paths)
+	}
+	return l.load(paths, (*loader).finishFeatures)
 }
 
 func newLoader(ctx context.Context, options Options, budget int64) *loader {
-	return &loader{Dataset: &Dataset{store: store.New(budget)}, options: options, pool: parallel.New(ctx, options.Threads)}
+	return &loader{Dataset: &Dataset{store: store.New(budget)}, options: options, bipartite: options.Bipartite, pool: parallel.New(ctx, options.Threads)}
 }
 
-func (l *loader) load(paths []string, read func(*loader, *input) error, finish func(*loader) error) (_ *Dataset, err error) {
+func (l *loader) load(paths []string, finish func(*loader) error) (_ *Dataset, err error) {
 	defer func() {
 		if err != nil {
 			err = l.Locate(err)
@@ -60,14 +75,17 @@ func (l *loader) load(paths []string, read func(*loader, *input) error, finish f
 	if len(paths) == 0 {
 		return nil, optionErrorf("there is no file to read")
 	}
-	files, total, err := expand(paths)
-	if err != nil {
+	var found listing
+	if err := found.add(paths, nil); err != nil {
 		return nil, err
 	}
-	l.total = total
-	for _, path := range files {
+	files := found.files
+	if !found.hasStream {
+		l.total = found.bytes
+	}
+	for _, file := range files {
 		// An empty shard is no fault, as long as another has rows.
-		if err := l.readFile(path, read); err != nil && (len(files) == 1 || !errors.Is(err, ErrEmpty)) {
+		if err := l.readFile(file); err != nil && (len(files) == 1 || !errors.Is(err, ErrEmpty)) {
 			return nil, err
 		}
 	}
@@ -81,7 +99,7 @@ func (l *loader) load(paths []string, read func(*loader, *input) error, finish f
 		return nil, inFile(displayName(paths[0]), l.Locate(err))
 	}
 	if len(files) > 1 {
-		l.Notes = append(l.Notes, fmt.Sprintf("%d files are read as one, from %s to %s", len(files), files[0], files[len(files)-1]))
+		l.Notes = append(l.Notes, fmt.Sprintf("%d files are read as one, from %s to %s", len(files), files[0].path, files[len(files)-1].path))
 	}
 	return l.Dataset, nil
 }
@@ -92,23 +110,28 @@ func (l *loader) checkUnusedOptions() error {
 	switch {
 	case !l.sawLayout && (o.Header == "yes" || o.Header == "no" || o.Delimiter != "" || o.Decimal != ""):
 		return optionErrorf("--header, --delimiter and --decimal apply only to tables in text; leave them out")
+	case !l.sawWorkbook && o.Sheet != "":
+		return optionErrorf("--sheet applies only to Excel workbooks; leave it out")
+	case l.edges == nil && o.Bipartite:
+		return optionErrorf("--bipartite applies only to a list of edges; leave it out")
 	case !l.sawText && o.SkipLines > 0:
 		return optionErrorf("--skip-lines applies only to text; leave it out")
 	case l.first == nil && o.allowsMissing():
 		return optionErrorf("--missing applies only to dense tables; leave it out")
-	case l.first == nil && l.edges == nil && (len(o.DropColumns) > 0 || o.WeightColumn != "" || o.IDColumn != "" && o.IDColumn != "none" || o.LabelColumn != "" && l.classes.Rows() == 0):
+	case l.first == nil && l.edges == nil && (len(o.DropColumns) > 0 || o.WeightColumn != "" || o.IDColumn != "" && o.IDColumn != "none" || o.LabelColumn != "" && o.LabelColumn != "none" && l.classes.Rows() == 0):
 		return optionErrorf("a sparse matrix has no columns to name or drop; leave those flags out")
 	}
 	return nil
 }
 
-func (l *loader) readFile(path string, read func(*loader, *input) error) error {
+func (l *loader) readFile(file listed) error {
 	var in input
+	path := file.path
 	defer in.close()
-	l.files = append(l.files, origin{path: displayName(path), first: l.inputRows})
+	l.files = append(l.files, origin{path: displayName(path), first: l.inputRows, keys: file.keys})
 	err := l.openInput(path, &in)
 	if err == nil {
-		err = read(l, &in)
+		err = l.read(&in)
 	}
 	if from := l.current(); !from.mapped {
 		err, from.opened = cmp.Or(from.verify(), err), nil
@@ -126,20 +149,24 @@ func displayName(path string) string {
 // current returns the file that is being read.
 func (l *loader) current() *origin { return &l.files[len(l.files)-1] }
 
-func (l *loader) readFeatures(in *input) error {
+func (l *loader) read(in *input) error {
+	if l.Graph != nil {
+		return errOneGraph
+	}
 	switch in.format {
 	case "npy":
 		return l.readNPY(in)
 	case "fvecs", "bvecs":
 		return l.readVectors(in)
-	case "parquet":
+	case "parquet", "arrow":
 		return l.readColumnar(in)
 	case "npz":
-		return readNPZ[float32](l, in)
+		return l.readZip(in)
 	case "mtx":
+		if l.graph {
+			return readMarket[float64](l, in)
+		}
 		return readMarket[float32](l, in)
-	case "edges":
-		return optionErrorf("the file is a list of edges; give --graph, or --format text if it holds features")
 	}
 	return l.readText(in)
 }
@@ -161,6 +188,9 @@ func (l *loader) finishFeatures() (err error) {
 		l.ClassNames = nil
 	}
 	if l.Sparse != nil {
+		if l.needsLevels() {
+			return errNoLevels
+		}
 		if l.ClassNames != nil && l.classes.Rows() != l.inputRows {
 			return errors.New("only some of the files have labels; give files of one format")
 		}
@@ -171,6 +201,9 @@ func (l *loader) finishFeatures() (err error) {
 	}
 	if l.first.isList {
 		l.Columns = nil
+	}
+	if err := l.finishKinds(); err != nil {
+		return err
 	}
 	l.warnOfRounding()
 	dense := source{Dataset: l.Dataset}

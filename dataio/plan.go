@@ -33,6 +33,8 @@ type plan struct {
 	id, label, weight int
 	// isList says that the one feature is a column of lists.
 	isList bool
+	// categories has the columns that the flags call so.
+	categories []int
 
 	byName map[string][]int
 }
@@ -103,6 +105,10 @@ type schema struct {
 	width int
 	names []string
 	blank []bool
+	// class is the column that the format takes for the true classes, or "".
+	class string
+	// sparse says that the features are sparse vectors.
+	sparse bool
 	// isIndex, if set, reports whether a column that no flag names holds the rows' ids.
 	isIndex func(p *plan, j int) (bool, error)
 }
@@ -112,8 +118,11 @@ func (l *loader) plan(s schema) (*plan, error) {
 	if s.width > MaxColumns {
 		return nil, tooWide(s.width)
 	}
-	if l.Sparse != nil || l.Graph != nil {
+	if l.Sparse != nil && !s.sparse || l.Graph != nil {
 		return nil, errMixed
+	}
+	if l.onSchema != nil {
+		return nil, l.onSchema(s)
 	}
 	p := &plan{names: s.names, roles: make([]role, s.width)}
 	if p.names == nil && l.first != nil && len(l.first.roles) == s.width {
@@ -124,7 +133,11 @@ func (l *loader) plan(s schema) (*plan, error) {
 			p.roles[j] = blank
 		}
 	}
-	if err := cmp.Or(l.assignFlags(p), l.findIndex(p, s)); err != nil {
+	if err := l.assignFlags(p); err != nil {
+		return nil, err
+	}
+	l.assignClass(p, s.class)
+	if err := l.findIndex(p, s); err != nil {
 		return nil, err
 	}
 	if err := l.pickFeatures(p); err != nil {
@@ -139,6 +152,17 @@ func (l *loader) plan(s schema) (*plan, error) {
 	return p, nil
 }
 
+// listAmongOthers is the fault of a column of lists that is not the only feature.
+func (l *loader) listAmongOthers(p *plan, list int) error {
+	others := slices.Clone(l.options.DropColumns)
+	for _, j := range p.features {
+		if j != list {
+			others = append(others, p.name(j))
+		}
+	}
+	return &Error{Column: p.show(list), Err: fmt.Errorf("a column of lists must be the only feature; leave it out, or the others with --drop-columns %s", shellWord(others...))}
+}
+
 func tooWide(columns int) error {
 	return fmt.Errorf("%d columns are more than the limit of %d; give wide data as a sparse matrix", columns, MaxColumns)
 }
@@ -147,6 +171,12 @@ var errMixed = errors.New("the files mix dense and sparse formats; convert them 
 
 func (l *loader) assignFlags(p *plan) error {
 	var errs [3]error
+	for _, name := range l.options.CategoryColumns {
+		j, err := p.assign("category-columns", name, feature)
+		if p.categories = append(p.categories, j); err != nil {
+			return err
+		}
+	}
 	for _, name := range l.options.DropColumns {
 		if _, err := p.assign("drop-columns", name, dropped); err != nil {
 			return err
@@ -156,12 +186,27 @@ func (l *loader) assignFlags(p *plan) error {
 		p.id, errs[0] = p.assign("id-column", l.options.IDColumn, identifier)
 	}
 	classes := l.options.LabelColumn
+	if classes == "none" && len(p.named(classes)) == 0 {
+		classes = ""
+	}
 	if classes == "" && l.labelsOnly {
 		classes = p.labelColumn()
 	}
 	p.label, errs[1] = p.assign("label-column", classes, label)
 	p.weight, errs[2] = p.assign("weight-column", l.options.WeightColumn, weight)
 	return cmp.Or(errs[:]...)
+}
+
+// assignClass takes the true classes from where the format has them, unless the flags or a model say otherwise.
+func (l *loader) assignClass(p *plan, name string) {
+	if name == "" || p.label >= 0 || l.options.LabelColumn != "" || slices.Contains(l.options.Columns, name) {
+		return
+	}
+	if j := slices.Index(p.names, name); p.roles[j] == feature && !slices.Contains(p.categories, j) {
+		if p.label, p.roles[j] = j, label; l.first == nil {
+			l.Notes = append(l.Notes, fmt.Sprintf("the attribute %s is taken for the true classes (--label-column none makes it a feature)", quote(name)))
+		}
+	}
 }
 
 // findIndex takes the first index column for the ids, and leaves out any others.
@@ -179,7 +224,7 @@ func (l *loader) findIndex(p *plan, s schema) error {
 		wanted[name] = true
 	}
 	for j, r := range p.roles {
-		if r != feature || p.names != nil && wanted[p.name(j)] {
+		if r != feature || p.names != nil && wanted[p.name(j)] || slices.Contains(p.categories, j) {
 			continue
 		}
 		switch index, err := s.isIndex(p, j); {
@@ -218,7 +263,7 @@ func (l *loader) pickFeatures(p *plan) error {
 		return fmt.Errorf("there are %d feature columns where %s has %d; give the same columns, or leave some out with --drop-columns", len(p.features), owner, count)
 	}
 	if len(p.features) == 0 && !l.labelsOnly {
-		return errors.New("no column is left for the features; if the first is one, give --id-column none, and if its cells are lists, save them as Parquet or .npy")
+		return errors.New("no column is left for the features; if the first is one, give --id-column none")
 	}
 	return nil
 }

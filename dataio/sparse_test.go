@@ -26,11 +26,13 @@ func dense[T sparse.Float](t *testing.T, a *sparse.CSR[T]) []float64 {
 	return values
 }
 
-func npz(method uint16, members map[string]string) string {
+func npz(method uint16, members map[string]string) string { return zipped(method, ".npy", members) }
+
+func zipped(method uint16, extension string, members map[string]string) string {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	for name, content := range members {
-		must(must(w.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: method})).Write([]byte(content)))
+		must(must(w.CreateHeader(&zip.FileHeader{Name: name + extension, Method: method})).Write([]byte(content)))
 	}
 	w.Close()
 	return out.String()

@@ -57,6 +57,9 @@ func Decode(ctx context.Context, r io.Reader, rt ascfast.Runtime) (picture *Pict
 	if _, err := io.Copy(io.Discard, file); err != nil {
 		return nil, err
 	}
+	if file.seen.Len() < fewestBytes(format, config) {
+		return nil, explainDecoding(format, fmt.Errorf("%d bytes cannot hold %d × %d pixels", file.seen.Len(), config.Width, config.Height))
+	}
 	img, _, err := image.Decode(bytes.NewReader(file.seen.Bytes()))
 	if err != nil {
 		return nil, explainDecoding(format, err)
@@ -101,6 +104,16 @@ func checkSize(width, height int) error {
 			ascfast.ErrTooLarge, width, height, MaxPixels/1_000_000, MaxSide)
 	}
 	return nil
+}
+
+// fewestBytes returns the size below which a file cannot hold its picture. The decoders take all their memory on the header's word.
+func fewestBytes(format string, config image.Config) int {
+	// JPEG spends at least a bit on each block of 8 × 8, and deflate on 1032 bits, each of which may be a pixel.
+	pixelsPerBit := map[string]int{"jpeg": 8 * 8, "png": 1032}[format]
+	if pixelsPerBit == 0 {
+		return 0
+	}
+	return config.Width * config.Height / pixelsPerBit / 8
 }
 
 func explainDecoding(format string, err error) error {

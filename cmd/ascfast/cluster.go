@@ -14,9 +14,9 @@ func init() {
 		name: "cluster", rank: 10, arguments: "INPUT... -k N|auto", minArgs: 1, maxArgs: anyNumber,
 		summary: "Label every row of a table, or every node of a graph",
 		details: `
-INPUT is a text table (CSV, TSV or aligned), .npy, Parquet, .fvecs, .bvecs, LIBSVM, Matrix Market or
-SciPy .npz, plain or compressed by gzip or zstd. Several files, or a folder of them, are one data
-set; - is standard input. Labels count from 0 and come in input order.`,
+INPUT is a table (CSV, TSV, Excel, ARFF, Parquet, Arrow), an array (.npy, .fvecs, word vectors), a sparse
+matrix (LIBSVM, Matrix Market, SciPy .npz) or a graph, plain or compressed. Several files, or a folder
+of them, are one data set; - is standard input. Labels count from 0 and come in input order.`,
 		examples: `
   ascfast cluster points.csv -k 3 -o labels.csv --plot clusters.png
   ascfast cluster wine.csv -k auto --scale standard --label-column class --report report.json
@@ -29,11 +29,12 @@ set; - is standard input. Labels count from 0 and come in input order.`,
 }
 
 type clusterCall struct {
-	flags   *flagSet
-	ks      []int
-	graph   bool
-	read    dataio.Options
-	options ascfast.Options
+	flags *flagSet
+	ks    []int
+	// graph says that the input is pairs: similarities, or with distances their opposite.
+	graph, distances bool
+	read             dataio.Options
+	options          ascfast.Options
 
 	out                                      rowOutputs
 	reportPath, modelPath, plotPath, profile string
@@ -46,13 +47,15 @@ func defineCluster(f *flagSet) action {
 	f.section("Clusters")
 	f.VarP(clusterCounts(&c.ks), "clusters", "k", "how many; several such as 3,5,8 or 2-10 share one fit and get a column each")
 	optionFlags(f, "Clusters", c.options.Set)
-	f.BoolVar(&c.graph, "graph", false, "INPUT holds pairwise similarities, as an edge list or a square matrix")
+	f.BoolVar(&c.graph, "graph", false, "INPUT holds pairwise similarities: an edge list, a square matrix, GML, GraphML, Pajek or METIS")
+	f.BoolVar(&c.distances, "distances", false, "INPUT holds pairwise distances, as a list of pairs or a square matrix")
+	f.BoolVar(&c.read.Bipartite, "bipartite", false, "the two columns of an edge list name different nodes, such as users and items")
 	c.out.define(f)
 	f.StringVar(&c.reportPath, "report", "", "write sizes, eigenvalues, settings, times and scores as JSON to `FILE`")
 	f.StringVar(&c.modelPath, "model", "", "save the model to `FILE`, for ascfast predict")
 	f.StringVar(&c.plotPath, "plot", "", "draw the clusters, eigenvalues and sizes in a .png or .svg `FILE`")
 	columnFlags(f, &c.read)
-	f.StringVar(&c.read.WeightColumn, "weight-column", "", "the `NAME` of the weights: how many rows each row counts as")
+	f.StringVar(&c.read.WeightColumn, "weight-column", "", "the `NAME` of the weights: how many rows each row counts as, or the edges' values")
 	for _, group := range []string{"Distances", "Method", "Cut"} {
 		optionFlags(f, group, c.options.Set)
 	}
@@ -74,16 +77,22 @@ func (c *clusterCall) check() error {
 	}
 	f, o := c.flags, c.options
 	check := o.Check
+	if c.distances {
+		if c.graph {
+			return usagef("--graph takes larger values as closer, and --distances smaller ones; give one of them")
+		}
+		c.graph, o.Neighbors = true, 0
+	}
 	if c.graph {
 		check = o.CheckGraph
 	}
 	return cmp.Or(
 		check(),
-		f.refuse(c.graph, "does not apply to --graph, whose input holds similarities and no coordinates", "weight-column", "missing"),
+		f.refuse(c.graph, "does not apply to --graph and --distances, whose input holds pairs and no coordinates", "missing"),
 		f.refuse(cmp.Or(o.Graph.Assign, ascfast.KMeans) != ascfast.KMeans, "applies only to --assign kmeans", "restarts"),
 		f.refuse(c.ks[0] != ascfast.AutoK, "applies only to -k auto", "max-k"),
 		f.refuse(len(c.ks) > 1, "applies only to a single k", "model", "embedding", "confidence"),
-		f.refuse(c.graph || !o.Reads("anchors"), "needs anchors, which --graph, --affinity neighbors, njw and pic do not have", "model", "confidence"),
+		f.refuse(c.graph || !o.Reads("anchors"), "needs anchors, which --graph, --distances, --affinity neighbors, njw and pic do not have", "model", "confidence"),
 	)
 }
 
@@ -133,6 +142,9 @@ func (c *clusterCall) createOutputs(s *session, inputs []string) (err error) {
 }
 
 func (c *clusterCall) open(s *session, inputs []string) (*dataio.Dataset, error) {
+	if c.distances {
+		return dataio.OpenDistances(s.ctx, inputs, s.readOptions(c.read, c.options.Threads))
+	}
 	if c.graph {
 		return dataio.OpenGraph(s.ctx, inputs, s.readOptions(c.read, c.options.Threads))
 	}
@@ -157,12 +169,14 @@ func (c *clusterCall) fit(s *session, data *dataio.Dataset) (results []*ascfast.
 		stores[i] = c.out.labels.Store(i)
 	}
 	switch {
+	case c.distances:
+		results, err = fitDistances(s.ctx, data, c.ks, c.options)
 	case data.Graph != nil:
 		results, err = ascfast.FitGraphMany(s.ctx, data.Graph, c.ks, c.options)
 	case c.graph:
 		results, err = ascfast.FitSimilaritiesMany(s.ctx, data.Source, c.ks, c.options)
 	default:
-		c.options.ColumnNames = data.Columns
+		c.options.ColumnNames, c.options.ColumnKinds = data.Columns, data.Kinds
 		return ascfast.FitMany(s.ctx, features(data), c.ks, c.options, stores...)
 	}
 	for i := 0; i < len(results) && err == nil; i++ {

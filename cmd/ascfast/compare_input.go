@@ -75,7 +75,7 @@ func setName(path string, all []string) string {
 }
 
 func (c *compareCall) labelled(file *dataio.Dataset, path string) (compare.Data, error) {
-	set := compare.Data{Source: features(file), Columns: file.Columns, Classes: make([]int32, file.Rows())}
+	set := compare.Data{Source: features(file), Columns: file.Columns, Kinds: file.Kinds, Classes: make([]int32, file.Rows())}
 	if file.ClassNames == nil && c.read.LabelColumn == "" {
 		return set, usagef("%s has no classes to score against; name their column with --label-column", path)
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/ascfast/ascfast/dataio"
+	"github.com/ascfast/ascfast/dataio/arrow"
+	"github.com/ascfast/ascfast/dataio/parquet"
 	"github.com/ascfast/ascfast/internal/show/plot"
 )
 
@@ -37,6 +39,9 @@ func (s *session) create(flag, path string, inputs []string) (*dataio.File, erro
 			return nil, usagef("%s and %s both name %s; give each its own file", other.flag, flag, path)
 		}
 	}
+	if next := s.swallowedInput(path, inputs); next != "" {
+		return nil, usagef("%s would replace %s, which has the columns of the input %s; if a pattern followed %s, give the output's name first, and otherwise remove the file", flag, path, next, flag)
+	}
 	file := dataio.Stream(stdoutWriter{s})
 	if path != standardStream {
 		// Opening a named pipe can block, so the lock is not held yet.
@@ -49,6 +54,24 @@ func (s *session) create(flag, path string, inputs []string) (*dataio.File, erro
 	defer s.mu.Unlock()
 	s.outputs = append(s.outputs, output{flag, path, file})
 	return file, nil
+}
+
+// swallowedInput catches -o p*.csv, where the shell makes the first of the inputs the output.
+// It returns the input that follows path on the command line, if both are files of one kind with the same columns.
+func (s *session) swallowedInput(path string, inputs []string) string {
+	at := slices.Index(os.Args, path) + 1
+	if at == 0 || at == len(os.Args) || !slices.Contains(inputs, os.Args[at]) || os.Args[at] == path || filepath.Ext(os.Args[at]) != filepath.Ext(path) {
+		return ""
+	}
+	for _, name := range [...]string{path, os.Args[at]} {
+		if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+			return ""
+		}
+	}
+	if dataio.SameColumns(s.ctx, path, os.Args[at], dataio.Options{Parquet: parquet.Format{}, Arrow: arrow.Format{}}) {
+		return os.Args[at]
+	}
+	return ""
 }
 
 func isStdout(path string) bool { return path == standardStream || isRedirectTarget(path) }

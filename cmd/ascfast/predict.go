@@ -58,7 +58,7 @@ func (c *predictCall) run(s *session, args []string) error {
 	if err != nil {
 		return err
 	}
-	c.read.Columns, c.read.Width = model.ColumnNames(), model.Columns()
+	c.read.Columns, c.read.Kinds, c.read.Width = model.ColumnNames(), model.ColumnKinds(), model.Columns()
 	data, err := s.open(args[1:], c.read, c.runtime.Threads)
 	if err != nil {
 		return err

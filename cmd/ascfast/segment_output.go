@@ -43,7 +43,7 @@ func (s *session) createImage(flag, path string, inputs []string, rule string, o
 	if extension != ".png" && !slices.Contains(others, extension) {
 		return imageFile{}, usagef("%s %s, not %s", flag, rule, path)
 	}
-	if out, ok := s.stdout.(*os.File); ok && path == standardStream && term.IsTerminal(int(out.Fd())) {
+	if path == standardStream && term.IsTerminal(int(os.Stdout.Fd())) {
 		return imageFile{}, usagef("a picture cannot be written to the terminal; name a file with -o or --overlay")
 	}
 	file, err := s.create(flag, path, inputs)

@@ -30,7 +30,7 @@ type session struct {
 }
 
 func newSession(ctx context.Context) *session {
-	return &session{ctx: ctx, started: time.Now(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	return &session{ctx: ctx, started: time.Now(), stdin: os.Stdin, stdout: dataio.Printable(os.Stdout), stderr: os.Stderr}
 }
 
 // say adds a line to the summary, which appears once the run has succeeded.

@@ -30,6 +30,7 @@ func (s *session) sayInput(data *dataio.Dataset, graph bool) {
 		line += "; ids from " + data.IDColumn
 	}
 	s.say("%s.", line)
+	s.sayKinds(data)
 }
 
 func (s *session) sayClusters(reports []report, elapsed time.Duration) {

@@ -2,11 +2,11 @@ package parquet
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/ascfast/ascfast/dataio/internal/array"
+	"github.com/ascfast/ascfast/dataio/internal/column"
 	"github.com/ascfast/ascfast/dataio/internal/store"
 	"github.com/ascfast/ascfast/rows"
 )
@@ -35,6 +35,9 @@ func skipping(count int, emit func([]byte, array.Type) error) func([]byte, array
 }
 
 func (r *reader) Numbers(group, field int, emit func([]byte, array.Type) error) error {
+	if r.vectors[field] != nil {
+		return r.expandVectors(group, field, emit)
+	}
 	n := &numbers{leaf: r.leaves[field], length: max(1, r.fields[field].Length)}
 	scratch, _ := r.scratches.Get().(*workspace)
 	if scratch == nil {
@@ -46,8 +49,8 @@ func (r *reader) Numbers(group, field int, emit func([]byte, array.Type) error) 
 		return err
 	}
 	emit = skipping(done, emit)
-	err = r.pages(group, field, func(page parquet.Page) error {
-		if !n.plain || page.NumNulls() > 0 || !n.wholeLists(page.RepetitionLevels()) {
+	err = r.pages(group, n.leaf, func(page parquet.Page) error {
+		if !n.plain || page.Type().Kind() != n.Type().Kind() || page.NumNulls() > 0 || !n.wholeLists(page.RepetitionLevels()) {
 			return n.slowly(page, emit)
 		}
 		n.seen += int(page.NumValues())
@@ -102,8 +105,7 @@ func (n *numbers) wholeLists(levels []byte) bool {
 }
 
 func (n *numbers) uneven() error {
-	return &rows.Error{Row: (n.seen - 1) / n.length, Column: -1,
-		Err: fmt.Errorf("the list does not have %d values, as the first one does; give all lists one length", n.length)}
+	return column.UnevenList((n.seen-1)/n.length, n.length)
 }
 
 func (n *numbers) slowly(page parquet.Page, emit func([]byte, array.Type) error) error {

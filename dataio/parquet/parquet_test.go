@@ -67,7 +67,6 @@ func TestBadFiles(t *testing.T) {
 	frame, err := os.ReadFile("testdata/frame.parquet")
 	check(t, err)
 	for _, c := range []struct{ path, id, want string }{
-		{"testdata/frame.parquet", "", "--drop-columns kind"},
 		{"testdata/uneven.parquet", "", `row 3, column "embedding"`},
 		{"testdata/lists.parquet", "none", "only feature"},
 		{"-", "", "truncated"},

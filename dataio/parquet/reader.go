@@ -1,15 +1,14 @@
 package parquet
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/ascfast/ascfast/dataio/internal/array"
 	"github.com/ascfast/ascfast/dataio/internal/column"
 )
 
@@ -20,7 +19,11 @@ type reader struct {
 	file   *parquet.File
 	fields []column.Field
 	// leaves has the stored column of each field, or nil for a nested field that has several.
-	leaves    []*leaf
+	leaves []*leaf
+	// vectors has the fields that are Spark's vectors.
+	vectors map[int]*vector
+	// widened opens the file with its 32-bit integers as 64-bit ones.
+	widened   func() (*parquet.File, error)
 	groups    []int
 	scratches sync.Pool
 }
@@ -31,25 +34,31 @@ var errEnough = errors.New("enough")
 // Open reads a file's schema.
 func (Format) Open(input io.ReaderAt, size int64) (_ column.Reader, err error) {
 	defer survive(&err)
-	file, err := parquet.OpenFile(input, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := open(input, size)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	r := &reader{file: file}
+	r := &reader{file: file, vectors: map[int]*vector{}}
+	r.widened = sync.OnceValues(func() (*parquet.File, error) { return widen(input, size) })
 	for _, group := range file.RowGroups() {
 		r.groups = append(r.groups, int(group.NumRows()))
 	}
-	index := indexColumns(file)
 	for i, top := range file.Root().Columns() {
-		field, stored := column.Field{Name: top.Name(), Index: slices.Contains(index, any(top.Name()))}, onlyLeaf(top)
+		field, stored := column.Field{Name: top.Name()}, onlyLeaf(top)
 		r.leaves = append(r.leaves, stored)
-		if stored != nil && stored.MaxRepetitionLevel() <= 1 {
+		switch v := vectorOf(top); {
+		case v != nil:
+			r.vectors[i], field.Type = v, array.TypeOf[float64]()
+			field.Length, field.Sparse, err = r.firstVector(v)
+		case stored == nil || stored.numbers.Size == 0 || stored.MaxRepetitionLevel() > 1:
+		case stored.MaxRepetitionLevel() == 1:
 			field.Type = stored.numbers
+			field.Length, err = r.firstLength(i)
+		default:
+			field.Type, field.Time, field.Bool = stored.numbers, stored.isTime, stored.Type().Kind() == parquet.Boolean
 		}
-		if field.Type.Size > 0 && stored.MaxRepetitionLevel() == 1 {
-			if field.Length, err = r.firstLength(i); err != nil {
-				return nil, err
-			}
+		if err != nil {
+			return nil, err
 		}
 		r.fields = append(r.fields, field)
 	}
@@ -67,28 +76,25 @@ func survive(err *error) {
 	}
 }
 
-// indexColumns returns what pandas recorded of its index: names, for the columns that hold it.
-func indexColumns(file *parquet.File) []any {
-	var pandas struct {
-		IndexColumns []any `json:"index_columns"`
-	}
-	if text, ok := file.Lookup("pandas"); !ok || json.Unmarshal([]byte(text), &pandas) != nil {
-		return nil
-	}
-	return slices.DeleteFunc(pandas.IndexColumns, func(entry any) bool {
-		_, isName := entry.(string)
-		return !isName
-	})
-}
-
 func (r *reader) Fields() []column.Field { return r.fields }
+
+func (r *reader) Pandas() string {
+	description, _ := r.file.Lookup("pandas")
+	return description
+}
 
 func (r *reader) Groups() []int { return r.groups }
 
-// pages hands each page of a field in one group to use.
-func (r *reader) pages(group, field int, use func(parquet.Page) error) (err error) {
+// pages hands each page of a stored column in one group to use.
+func (r *reader) pages(group int, stored *leaf, use func(parquet.Page) error) (err error) {
 	defer survive(&err)
-	pages := r.file.RowGroups()[group].ColumnChunks()[r.leaves[field].Index()].Pages()
+	file := r.file
+	if stored.needsWidening(&file.Metadata().RowGroups[group].Columns[stored.Index()].MetaData) {
+		if file, err = r.widened(); err != nil {
+			return damaged(err)
+		}
+	}
+	pages := file.RowGroups()[group].ColumnChunks()[stored.Index()].Pages()
 	defer pages.Close()
 	for {
 		page, err := pages.ReadPage()
@@ -126,7 +132,7 @@ func eachValue(page parquet.Page, use func(parquet.Value) error) error {
 func (r *reader) firstLength(field int) (int, error) {
 	length, filled := 0, false
 	for group := 0; group < len(r.groups) && !filled; group++ {
-		err := r.pages(group, field, func(page parquet.Page) error {
+		err := r.pages(group, r.leaves[field], func(page parquet.Page) error {
 			return eachValue(page, func(value parquet.Value) error {
 				if value.RepetitionLevel() == 0 {
 					if filled {
@@ -148,10 +154,10 @@ func (r *reader) firstLength(field int) (int, error) {
 func (r *reader) Texts(group, field int, emit func(*column.Texts) error) error {
 	stored := r.leaves[field]
 	if stored == nil || stored.MaxRepetitionLevel() > 0 {
-		return errors.New("the column is nested, so it holds neither ids nor classes; name another")
+		return column.ErrNested
 	}
 	var texts, entries column.Texts
-	return r.pages(group, field, func(page parquet.Page) (err error) {
+	return r.pages(group, stored, func(page parquet.Page) (err error) {
 		texts.Reset()
 		if page.Dictionary() == nil || int64(page.Dictionary().Len()) > page.NumValues() || page.NumNulls() > 0 {
 			err = stored.addTexts(&texts, page)

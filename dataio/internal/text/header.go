@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-var errHeaderOrRow = errors.New("the line is ambiguous, since it may be a header or a row; say which with --header yes or --header no")
+// ErrHeaderOrRow reports a first line that can be read in two ways.
+var ErrHeaderOrRow = errors.New("the line is ambiguous, since it may be a header or a row; say which with --header yes or --header no")
 
 // isHeader decides whether the table's top record names the columns. The records are those below it.
 func (l *Layout) isHeader(top record) (bool, error) {
@@ -17,6 +18,9 @@ func (l *Layout) isHeader(top record) (bool, error) {
 	}
 	if len(top.cells) < l.Width {
 		return len(top.cells) == l.Width-1 && (top.count(word) > top.count(number) || l.hasName(top) || progression(top).length > 2), nil
+	}
+	if slices.ContainsFunc(top.cells, IsList) {
+		return false, nil
 	}
 	if len(l.records) == 0 {
 		return top.count(number) == 0 && !l.hints.Pairs, nil
@@ -30,9 +34,30 @@ func (l *Layout) isHeader(top record) (bool, error) {
 	case words > numbers:
 		return true, nil
 	case numbers == 0 && top.count(word) > 0:
-		return l.hasUsualName(top) || !slices.Contains(l.Text, false) && !l.recurs(top), nil
+		if usual := l.hasUsualName(top); usual || slices.Contains(l.Text, false) {
+			return usual, nil
+		}
+		return l.isHeaderOfWords(top)
 	}
 	return l.isHeaderOfNumbers(top, words > 0 || l.hasUsualName(top))
+}
+
+// isHeaderOfWords decides for a table without numbers. A row has levels that recur in their columns, and dates.
+func (l *Layout) isHeaderOfWords(top record) (bool, error) {
+	var likeRow, likeName int
+	for j, cell := range top.cells[:l.Width] {
+		switch below := l.Column(j); {
+		case top.kinds[j] != word:
+		case slices.Contains(below, string(cell)) || IsDate(cell):
+			likeRow++
+		case !Distinct(below):
+			likeName++
+		}
+	}
+	if likeRow == likeName && likeRow > 0 {
+		return false, ErrHeaderOrRow
+	}
+	return likeRow <= likeName, nil
 }
 
 // startsAtCorner reports whether the top record has the empty cell that stands above an index.
@@ -54,7 +79,7 @@ func (l *Layout) isHeaderOfNumbers(top record, named bool) (bool, error) {
 	case named && top.count(word) > 0 && !l.recurs(top) && l.hasUsualName(top):
 		return true, nil
 	case named, run.length > 2 && unlike, fromZero && run.length > 1 && len(l.records) > 10 && !Counts(append([]string{"0"}, l.Column(0)...)):
-		return false, errHeaderOrRow
+		return false, ErrHeaderOrRow
 	}
 	return false, nil
 }
@@ -65,11 +90,10 @@ func (l *Layout) isHeaderOfPairs(top record, words int) (bool, error) {
 	switch {
 	case l.Width == 3 && !l.Text[2] && top.count(word) == 3, l.hasUsualName(top) && top.count(number) == 0, words == l.Width && !l.recurs(top):
 		return true, nil
-	case l.Delimiter != ',' && l.Delimiter != ';':
-		return false, nil
-	case top.count(word) == l.Width && !l.recurs(top),
-		l.Width == 3 && progression(top) == (sequence{0, 1, 3}) && l.differsFromRows(top):
-		return false, errHeaderOrRow
+	case top.count(word) == l.Width && !l.recurs(top):
+		l.Doubtful = true
+	case (l.Delimiter == ',' || l.Delimiter == ';') && l.Width == 3 && progression(top) == (sequence{0, 1, 3}) && l.differsFromRows(top):
+		return false, ErrHeaderOrRow
 	}
 	return false, nil
 }

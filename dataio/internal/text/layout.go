@@ -19,6 +19,8 @@ type Hints struct {
 	Names []string
 	// Pairs says that the table may be a list of edges.
 	Pairs bool
+	// Columns are the names that a format states. Every line is then a row.
+	Columns []string
 }
 
 // Layout is what a table's first lines show.
@@ -29,6 +31,14 @@ type Layout struct {
 	Names []string
 	// Text marks the columns of words, and Blank those with neither name nor cells.
 	Text, Blank []bool
+	// Keyed says that the first column holds ids. A reader that learns so sets it.
+	Keyed bool
+	// Doubtful says that the first pair of a list of edges may be a header.
+	Doubtful bool
+	// Attributes says that the third cell of a list of edges is the rest of the line: a dictionary, as NetworkX writes.
+	Attributes bool
+	// Rows is the number of rows that the file states, or 0.
+	Rows int
 	// Notes tell what was skipped or inferred.
 	Notes []string
 
@@ -54,6 +64,15 @@ func ReadLayout(r *Reader, hints Hints) (*Layout, error) {
 		return nil, ErrEmpty
 	}
 	l := &Layout{Dialect: hints.Dialect, hints: hints, head: head, lines: r.line}
+	if hints.Columns != nil {
+		return l.stated(r), nil
+	}
+	if hints.Pairs && l.readAttributed() {
+		return l, nil
+	}
+	if !hints.Pairs && !hints.Header && (l.Delimiter == 0 || l.Delimiter == Space) && l.readWordVectors(r) {
+		return l, nil
+	}
 	if l.Delimiter == 0 {
 		l.Delimiter, l.records = chooseDelimiter(head, hints.Pairs)
 	} else {
@@ -80,6 +99,15 @@ func ReadLayout(r *Reader, hints Hints) (*Layout, error) {
 	return l, nil
 }
 
+// stated completes the layout of a table whose format names its columns.
+func (l *Layout) stated(r *Reader) *Layout {
+	l.Names, l.Width, r.Delimiter = l.hints.Columns, len(l.hints.Columns), l.Delimiter
+	l.isRecord = func([]byte) bool { return true }
+	l.records, l.Blank = scan(l.head, l.Dialect), make([]bool, l.Width)
+	l.findWords(slices.DeleteFunc(slices.Clone(l.records), func(r record) bool { return !r.fits(l.Width) }))
+	return l
+}
+
 // measure sets the width, less the columns that trailing separators make, and finds the columns of words.
 func (l *Layout) measure() {
 	l.Width = commonWidth(l.records)
@@ -95,6 +123,10 @@ func (l *Layout) measure() {
 	if i := slices.IndexFunc(body, func(r record) bool { return r.count(number) > 0 }); len(body) > 1 {
 		body = body[max(1, i):]
 	}
+	l.findWords(body)
+}
+
+func (l *Layout) findWords(body []record) {
 	l.Text = make([]bool, l.Width)
 	for j := range l.Text {
 		var votes [word + 1]int
@@ -129,8 +161,10 @@ func (l *Layout) findStart() (start int, err error) {
 	}
 	if !header {
 		l.records = slices.Insert(l.records, 0, top)
-		l.Names = l.namesInComment(l.head[start:top.start])
-		return start, nil
+		if l.Names = l.namesInComment(l.head[start:top.start]); l.Names != nil {
+			return top.start, nil
+		}
+		return l.firstRow(start, top), nil
 	}
 	if len(l.records) == 0 {
 		return 0, ErrEmpty
@@ -205,37 +239,6 @@ func (l *Layout) inNumberColumns(r record) (words, numbers int) {
 		}
 	}
 	return words, numbers
-}
-
-// namesInComment returns the names in the last comment above the rows, where numpy.savetxt puts them.
-func (l *Layout) namesInComment(above []byte) []string {
-	above = bytes.TrimSpace(above)
-	comment := commentText(above[bytes.LastIndexByte(above, '\n')+1:])
-	if comment == nil || l.hints.NoHeader {
-		return nil
-	}
-	r := split(append(bytes.Clone(comment), '\n'), l.Delimiter)
-	if r.filled() != l.Width || r.count(number) > 0 || (l.Delimiter == Space || l.Width == 1 || l.hints.Pairs) && !l.hasName(r) {
-		return nil
-	}
-	return r.names(l.Width)
-}
-
-// isMarkedRecord reports whether a line that begins as a comment does is a row
-// all the same: one with an id such as #ff8800, or a spreadsheet's #N/A.
-func (l *Layout) isMarkedRecord(line []byte) bool {
-	if !isTag(line) {
-		return false
-	}
-	r := split(line, l.Delimiter)
-	if !r.fits(l.Width) {
-		return false
-	}
-	if isOneOf(r.cells[0], "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!") {
-		return true
-	}
-	words, _ := l.inNumberColumns(r)
-	return l.Text[0] && words == 0 && l.Width > 1
 }
 
 func (l *Layout) lineOf(r record) int {

@@ -2,11 +2,13 @@ package text
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -37,6 +39,8 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
 
+func (e *Error) Unwrap() error { return e.Err }
+
 // Reader cuts a stream into chunks of whole records.
 type Reader struct {
 	// Delimiter tells where a quote opens a cell. While it is 0, quotes mean nothing.
@@ -47,6 +51,8 @@ type Reader struct {
 	size    int
 	line    int
 	ended   bool
+	// checked is how much of pending Read may hand out.
+	checked int
 	// returns says that lines end in a carriage return alone.
 	returns, started bool
 }
@@ -67,12 +73,12 @@ func (r *Reader) Head() ([]byte, error) {
 		for line := range bytes.Lines(head) {
 			if len(bytes.TrimSpace(line)) > 0 && commentText(line) == nil {
 				if lines++; lines == sampleRecords {
-					return head, nil
+					return head, checkEncoding(head, r.line)
 				}
 			}
 		}
 		if r.ended || len(head) >= maxHead && (lines > 2 || len(head) > MaxLine) {
-			return head, nil
+			return head, checkEncoding(head, r.line)
 		}
 		var err error
 		if r.pending, err = r.extend(r.pending, max(firstChunk, len(r.pending))); err != nil {
@@ -81,23 +87,82 @@ func (r *Reader) Head() ([]byte, error) {
 	}
 }
 
+const notText = "the file is not text in UTF-8, or in UTF-16 with a byte-order mark"
+
+// checkEncoding refuses whole lines that are not UTF-8. lines is the number before them.
+func checkEncoding(data []byte, lines int) error {
+	if utf8.Valid(data) {
+		return nil
+	}
+	for line := range bytes.Lines(data) {
+		if lines++; !utf8.Valid(line) {
+			break
+		}
+	}
+	return &Error{lines, errors.New(notText + "; save it in UTF-8, or convert it, as with iconv -f windows-1252 -t utf-8")}
+}
+
 // Skip drops the first n bytes of the head.
 func (r *Reader) Skip(n int) {
 	r.line += bytes.Count(r.pending[:n], []byte{'\n'})
 	r.pending = r.pending[n:]
 }
 
-// SkipLines drops the first n lines.
-func (r *Reader) SkipLines(n int) error {
-	for ; n > 0; n-- {
-		if bytes.IndexByte(r.pending, '\n') < 0 {
-			if head, err := r.Head(); len(head) == 0 {
-				return err
-			}
+// Line reads the next line, without its end and padding. At the end of the text it returns io.EOF.
+func (r *Reader) Line() ([]byte, error) {
+	end := bytes.IndexByte(r.pending, '\n')
+	if end < 0 {
+		head, err := r.Head()
+		if end = bytes.IndexByte(head, '\n'); end < 0 || err != nil {
+			return nil, cmp.Or(err, io.EOF)
 		}
-		r.Skip(bytes.IndexByte(r.pending, '\n') + 1)
 	}
-	return nil
+	line := r.pending[:end]
+	r.Skip(end + 1)
+	return bytes.TrimSpace(line), nil
+}
+
+// Read reads the text as a stream, for a parser that takes one.
+func (r *Reader) Read(dst []byte) (int, error) {
+	if r.checked == 0 {
+		head, err := r.Head()
+		if r.checked = len(head); r.checked == 0 || err != nil {
+			return 0, cmp.Or(err, io.EOF)
+		}
+	}
+	n := copy(dst, r.pending[:r.checked])
+	r.Skip(n)
+	r.checked -= n
+	return n, nil
+}
+
+// Lines returns the number of lines that have been read.
+func (r *Reader) Lines() int { return r.line }
+
+// EachLine hands the remaining lines to use, as Line returns them, and gives an error its line.
+func (r *Reader) EachLine(use func(line []byte) error) error {
+	for {
+		line, err := r.Line()
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := use(line); err != nil {
+			return &Error{r.line, err}
+		}
+	}
+}
+
+// SkipLines drops the first n lines.
+func (r *Reader) SkipLines(n int) (err error) {
+	for ; n > 0 && err == nil; n-- {
+		_, err = r.Line()
+	}
+	if err == io.EOF {
+		return nil
+	}
+	return err
 }
 
 func (r *Reader) tooLong() error {
@@ -118,7 +183,7 @@ func (r *Reader) extend(data []byte, n int) ([]byte, error) {
 	}
 	if !r.started {
 		if bytes.IndexByte(data, 0) >= 0 {
-			return nil, errors.New("the file is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as CSV in UTF-8, or name its format with --format")
+			return nil, errors.New(notText + "; save it as CSV in UTF-8, or name its format with --format")
 		}
 		r.started, r.returns = true, bytes.Count(data, []byte{'\r'}) > 2*bytes.Count(data, []byte{'\n'})+1 || bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0
 	}
@@ -215,6 +280,9 @@ func Parse[T any](pool *parallel.Pool, r *Reader, parse func(state *T, chunk []b
 		}
 		reading.Unlock()
 		defer func() { done <- more }()
+		if err == nil {
+			err = checkEncoding(*room, lines)
+		}
 		if err == nil && len(*room) > 0 {
 			parse(state, *room)
 		}

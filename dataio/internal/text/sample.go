@@ -2,10 +2,7 @@ package text
 
 import (
 	"bytes"
-	"fmt"
-	"math"
 	"slices"
-	"strings"
 )
 
 const (
@@ -63,8 +60,10 @@ func (s *Scanner) record() record {
 }
 
 // split returns the cells of one line, even of a comment.
-func split(line []byte, delimiter byte) record {
-	s := NewScanner(line, Dialect{Delimiter: delimiter})
+func split(line []byte, delimiter byte) record { return Dialect{Delimiter: delimiter}.split(line) }
+
+func (d Dialect) split(line []byte) record {
+	s := NewScanner(line, d)
 	s.More = true
 	return s.record()
 }
@@ -93,13 +92,17 @@ func (r record) fits(width int) bool { return len(r.cells) >= width && r.filled(
 func sample(head []byte, delimiter byte) []record {
 	dialect := Dialect{Delimiter: delimiter}
 	// Where even the last line begins as a comment does, ids such as #ff8800 may.
-	if last := head[bytes.LastIndexByte(head[:len(head)-1], '\n')+1:]; isTag(last) && split(last, delimiter).count(number) > 0 {
-		dialect.isRecord = func(line []byte) bool {
-			return isTag(line) && kindOf(split(commentText(line), delimiter).cells[0]) != empty
-		}
-		if plain := scan(head, Dialect{Delimiter: delimiter}); len(plain) > 1 {
-			return plain
-		}
+	plain, last := scan(head, dialect), head[bytes.LastIndexByte(head[:len(head)-1], '\n')+1:]
+	if len(plain) > 1 || commentText(last) == nil {
+		return plain
+	}
+	row := split(last, delimiter)
+	if row.count(number) == 0 || !isTag(last) && delimiter == Space {
+		return plain
+	}
+	dialect.isRecord = func(line []byte) bool {
+		r := split(commentText(line), delimiter)
+		return r.kinds[0] != empty && (isTag(line) || !isTag(last) && len(r.cells) == len(row.cells))
 	}
 	return scan(head, dialect)
 }
@@ -107,8 +110,12 @@ func sample(head []byte, delimiter byte) []record {
 func scan(head []byte, dialect Dialect) (records []record) {
 	s := NewScanner(head, dialect)
 	for cells := 0; len(records) < sampleRecords && (cells < sampleCells || len(records) < minRecords) && s.Record(); {
-		records = append(records, s.record())
-		cells += len(records[len(records)-1].cells)
+		s.Err = nil
+		r := s.record()
+		if s.Err != nil && len(records) > 1 && bytes.IndexByte(head[r.end:], '"') < 0 {
+			break // The head ends inside a quoted cell.
+		}
+		records, cells = append(records, r), cells+len(r.cells)
 	}
 	return records
 }
@@ -141,23 +148,42 @@ type reading struct {
 	// digits counts those that stand in numbers, and share is the part of the cells that are numbers.
 	digits int
 	share  float64
+	// lists says that a cell is a list of numbers, and cut that most rows have a word with a comma.
+	lists, cut bool
+	// regular counts the records of the common width.
+	regular int
 }
 
 func readWith(head []byte, delimiter byte) reading {
 	r := reading{delimiter: delimiter, records: sample(head, delimiter)}
 	tail := r.records[len(r.records)/2:]
 	r.width = commonWidth(tail)
-	numbers, cells := 0, 0
+	numbers, cells, commas := 0, 0, 0
 	for _, row := range tail {
 		cells += len(row.cells) - row.count(empty)
 		for j, cell := range row.cells {
-			if row.kinds[j] == number && len(row.cells) == r.width {
+			switch {
+			case row.kinds[j] == number && len(row.cells) == r.width:
 				numbers, r.digits = numbers+1, r.digits+len(cell)-bytes.Count(cell, []byte{','})
+			case IsList(cell):
+				r.lists, r.digits = true, r.digits+len(cell)
+			case row.kinds[j] == word && bytes.IndexByte(cell, ',') >= 0:
+				commas++
 			}
 		}
 	}
-	r.share = float64(numbers) / float64(max(1, cells))
+	for _, row := range r.records {
+		if len(row.cells) == r.width {
+			r.regular++
+		}
+	}
+	r.share, r.cut = float64(numbers)/float64(max(1, cells)), 2*commas > len(tail)
 	return r
+}
+
+// beats reports whether a reading leaves more digits in numbers or, in a table of words, is the more regular.
+func (r reading) beats(other reading) bool {
+	return r.digits > other.digits || r.digits+other.digits == 0 && r.regular > other.regular
 }
 
 // chooseDelimiter returns the delimiter that leaves the most digits in numbers. Ties go to the
@@ -166,14 +192,22 @@ func chooseDelimiter(head []byte, pairs bool) (byte, []record) {
 	var best reading
 	for _, delimiter := range [...]byte{'\t', ';', '|', ','} {
 		if bytes.IndexByte(head, delimiter) >= 0 {
-			if r := readWith(head, delimiter); r.width > 1 && (best.width == 0 || r.digits > best.digits) {
+			if r := readWith(head, delimiter); r.width > 1 && (best.width == 0 || r.beats(best)) {
 				best = r
 			}
 		}
 	}
+	if best.lists {
+		return best.delimiter, best.records
+	}
+	if bytes.ContainsAny(head, "[({") {
+		if r := readWith(head, '\t'); r.lists {
+			return r.delimiter, r.records
+		}
+	}
 	open := best.width == 0 || best.delimiter == '\t' && alignedByTabs(best.records)
 	if open || best.delimiter == ',' && best.share < 1 && bytes.IndexByte(head, ' ') >= 0 {
-		if r := readWith(head, Space); r.width > 1 && (open && (r.digits > 0 || pairs) || r.share > best.share) {
+		if r := readWith(head, Space); r.width > 1 && (open && (r.digits > 0 || pairs) || r.share > best.share && !r.cut) {
 			best = r
 		}
 	}
@@ -194,62 +228,6 @@ func alignedByTabs(records []record) bool {
 			return len(parts) > 1 && kindOf(cell) == word && !slices.ContainsFunc(parts, func(part []byte) bool { return kindOf(part) != number })
 		})
 	})
-}
-
-// ChooseDecimal sets the decimal mark from the cells of the given columns, unless it is set.
-func (l *Layout) ChooseDecimal(columns []int) error {
-	var points, commas int
-	var doubtful []byte
-	for _, r := range l.records {
-		for _, j := range columns {
-			if j >= len(r.cells) || r.kinds[j] != number {
-				continue
-			}
-			asPoint, point := ParseNumber(r.cells[j], '.')
-			asComma, comma := ParseNumber(r.cells[j], ',')
-			switch {
-			case point && !comma:
-				points++
-			case comma && !point:
-				commas++
-			case asPoint != asComma && doubtful == nil:
-				doubtful = r.cells[j]
-			}
-		}
-	}
-	// Semicolons go with decimal commas, and other delimiters with points.
-	usual := byte('.')
-	if l.Delimiter == ';' {
-		usual = ','
-	}
-	switch {
-	case l.Decimal != 0:
-	case commas > points:
-		l.Decimal = ','
-	case points > 0:
-		l.Decimal = '.'
-	case bytes.IndexByte(doubtful, usual) >= 0 && !slices.ContainsFunc(columns, func(j int) bool { return l.dropsAtMark(j, usual) }):
-		l.Decimal = usual
-	case doubtful != nil:
-		return fmt.Errorf("%q is ambiguous, since its mark may set off decimals or thousands; say which mark is decimal with --decimal . or --decimal ,", doubtful)
-	}
-	return nil
-}
-
-// dropsAtMark reports whether a column's numbers with a decimal mark would all be far below
-// those without, as when 1.236 stands beside 870 and means 1236.
-func (l *Layout) dropsAtMark(j int, mark byte) bool {
-	var plain []float64
-	var marked float64
-	for _, cell := range l.Column(j) {
-		if value, ok := ParseNumber([]byte(cell), mark); ok && strings.IndexByte(cell, mark) >= 0 {
-			marked = max(marked, math.Abs(value))
-		} else if ok {
-			plain = append(plain, math.Abs(value))
-		}
-	}
-	slices.Sort(plain)
-	return marked > 0 && len(plain) > 0 && plain[len(plain)-1] < 1000 && plain[len(plain)/2] > 10*marked
 }
 
 // UnusualHeader returns the names of some columns as numbers, if they are all
@@ -281,6 +259,18 @@ func (l *Layout) Column(j int) (cells []string) {
 		}
 	}
 	return cells
+}
+
+// IsWords reports whether most of the different cells that a column has in the sample are no numbers, or all are missing.
+func (l *Layout) IsWords(j int) bool {
+	if !slices.ContainsFunc(l.records, func(r record) bool { return r.fits(l.Width) && r.kinds[j] != number }) {
+		return false
+	}
+	var votes [word + 1]int
+	for _, cell := range slices.Compact(slices.Sorted(slices.Values(l.Column(j)))) {
+		votes[kindOf([]byte(cell))]++
+	}
+	return votes[word] > votes[number] || votes[number] == 0
 }
 
 // Distinct reports whether there are cells, and all differ.

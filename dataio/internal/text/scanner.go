@@ -16,6 +16,8 @@ type Dialect struct {
 	Delimiter byte
 	// Decimal is '.', ',', or 0 where the first lines showed neither.
 	Decimal byte
+	// bare says that a quote is text, as among the words of word vectors, unless it encloses a blank.
+	bare bool
 	// isRecord, if set, picks out the records among the lines that begin as comments do.
 	isRecord func(line []byte) bool
 }
@@ -27,9 +29,12 @@ type Scanner struct {
 	More bool
 	// Err is set by a cell with wrong quotes.
 	Err error
+	// Empty counts the rows of bare separators that the last call of Record passed.
+	Empty int
 
 	data      []byte
 	at, start int
+	emptyAt   int
 	mark      byte
 	unquoted  []byte
 }
@@ -46,6 +51,9 @@ func NewScanner(data []byte, dialect Dialect) *Scanner {
 // Line returns the number of lines before the current record.
 func (s *Scanner) Line() int { return bytes.Count(s.data[:s.start], []byte{'\n'}) }
 
+// EmptyLine returns the number of lines before the first of the Empty rows.
+func (s *Scanner) EmptyLine() int { return bytes.Count(s.data[:s.emptyAt], []byte{'\n'}) }
+
 // Text returns what has been read of the current record.
 func (s *Scanner) Text() []byte { return s.data[s.start:s.at] }
 
@@ -54,22 +62,29 @@ func (s *Scanner) Offset() int { return s.at }
 
 // Record moves to the next record, past blank rows and comments. The last one's cells must all have been read.
 func (s *Scanner) Record() bool {
-	for s.at < len(s.data) {
+	for s.Empty = 0; s.at < len(s.data); {
 		s.start, s.More = s.at, true
 		if c := s.data[s.at]; c-'0' < 10 || c == '-' || c >= 'A' && c != '|' {
 			return true
 		}
 		line := s.data[s.at : s.at+bytes.IndexByte(s.data[s.at:], '\n')+1]
-		if !s.isBlank(line) && (commentText(line) == nil || s.isRecord != nil && s.isRecord(line)) {
+		blank, delimited := s.isBlank(line)
+		if !blank && (commentText(line) == nil || s.isRecord != nil && s.isRecord(line)) {
 			return true
+		}
+		if delimited && s.Delimiter != Space {
+			if s.Empty++; s.Empty == 1 {
+				s.emptyAt = s.at
+			}
 		}
 		s.at += len(line)
 	}
 	return false
 }
 
-func (s *Scanner) isBlank(line []byte) bool {
-	quotes, delimited := 0, false
+// isBlank reports whether a line has no text, and whether it then has separators.
+func (s *Scanner) isBlank(line []byte) (blank, delimited bool) {
+	quotes := 0
 	for _, c := range line {
 		switch c {
 		case s.Delimiter:
@@ -78,11 +93,12 @@ func (s *Scanner) isBlank(line []byte) bool {
 			quotes++
 		case ' ', '\t', '\r', '\n', '\x1a': // DOS ends a file with the last.
 		default:
-			return false
+			return false, false
 		}
 	}
 	// A lone pair of quotes is the missing value of a table with one column.
-	return quotes == 0 || delimited && quotes%2 == 0
+	blank = quotes == 0 || delimited && quotes%2 == 0 && !s.bare
+	return blank, blank && delimited
 }
 
 // commentText returns what follows a line's comment marker, or nil if it has none.
@@ -128,7 +144,7 @@ func (s *Scanner) Index() (value int32, ok bool) {
 // Cell reads the next cell, without its padding and quotes. The text lasts until the next call.
 func (s *Scanner) Cell() []byte {
 	start := s.skipPadding(s.at)
-	if s.data[start] == '"' {
+	if s.data[start] == '"' && (!s.bare || enclosesBlank(s.data[start+1:])) {
 		return s.quoted(start + 1)
 	}
 	end, other := start, s.Delimiter
@@ -138,8 +154,16 @@ func (s *Scanner) Cell() []byte {
 	for c := s.data[end]; c != s.Delimiter && c != other && c != '\n'; c = s.data[end] {
 		end++
 	}
-	s.endCell(end)
+	if s.endCell(end); s.bare {
+		return bytes.TrimSuffix(s.data[start:end], []byte{'\r'}) // A word may be a no-break space.
+	}
 	return trim(s.data[start:end])
+}
+
+// enclosesBlank reports whether the text after a quote has a blank and then, in the same line, another quote.
+func enclosesBlank(text []byte) bool {
+	end := bytes.IndexAny(text, "\"\n")
+	return text[end] == '"' && bytes.IndexByte(text[:end], ' ') >= 0
 }
 
 // Rest reads what is left of the line.

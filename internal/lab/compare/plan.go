@@ -18,6 +18,8 @@ type Data struct {
 	Source rows.Source
 	// Columns names the columns in messages, and may be nil.
 	Columns []string
+	// Kinds says which columns are categories or dates, and may be nil.
+	Kinds []rows.Kind
 	// Classes has each row's class from 0, or -1 for a row that is clustered but not scored.
 	Classes []int32
 	// K is the number of clusters to ask for, or ascfast.AutoK.

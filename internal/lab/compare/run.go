@@ -103,7 +103,7 @@ func refused(err error) bool {
 func (r *runner) fit(data Data, v variant, seed uint64) (*ascfast.Result, error) {
 	defer r.advance(1)
 	options := v.options(r.Options, len(data.Classes), data.K)
-	options.Seed, options.ColumnNames = seed, data.Columns
+	options.Seed, options.ColumnNames, options.ColumnKinds = seed, data.Columns, data.Kinds
 	return ascfast.Fit(r.ctx, data.Source, data.K, options)
 }
 

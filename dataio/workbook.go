@@ -1,0 +1,115 @@
+package dataio
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/thedatashed/xlsxreader"
+)
+
+// The size of a sheet in Excel.
+const sheetRows, sheetColumns = 1 << 20, 1 << 14
+
+func damagedWorkbook(err error) error {
+	return fmt.Errorf("the Excel workbook is damaged (%w); copy or save it again", err)
+}
+
+// readWorkbook reads one sheet as the CSV file that it would be saved as.
+func (l *loader) readWorkbook(in *input, zipped *zip.Reader) error {
+	// The library would take a damaged sheet for a shorter one.
+	for _, member := range zipped.File {
+		content, err := member.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, &meter{loader: l, source: content})
+			content.Close()
+		}
+		if err != nil {
+			return damagedWorkbook(err)
+		}
+	}
+	book, err := xlsxreader.NewReaderZip(zipped)
+	if err != nil {
+		return damagedWorkbook(err)
+	}
+	sheets, err := l.chooseSheets(book.Sheets)
+	if err != nil {
+		return err
+	}
+	l.sawWorkbook, l.sawText, l.sawLayout = true, true, true
+	for _, sheet := range sheets {
+		reader := in.transcribe(func(write func([]string) error) error { return writeSheet(book.ReadRows(sheet), write) })
+		if head, err := reader.Head(); len(head) == 0 && err == nil {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if len(sheets) > 1 {
+			l.Notes = append(l.Notes, fmt.Sprintf("of the sheets %s, %s is read (--sheet names another)", list(sheets), quote(sheet)))
+		}
+		if err := reader.SkipLines(l.options.SkipLines); err != nil {
+			return err
+		}
+		return l.readLaidOut(reader, l.options.transcribed(nil), l.options.Format == "edges")
+	}
+	return ErrEmpty
+}
+
+// chooseSheets returns the sheet that the options name, or else all.
+func (l *loader) chooseSheets(sheets []string) ([]string, error) {
+	name := l.options.Sheet
+	if name == "" {
+		return sheets, nil
+	}
+	at := slices.IndexFunc(sheets, func(sheet string) bool { return strings.EqualFold(sheet, name) })
+	if n, err := strconv.Atoi(name); at < 0 && err == nil && n <= len(sheets) {
+		at = n - 1
+	}
+	if at < 0 {
+		return nil, optionErrorf("--sheet %s: there is no such sheet among %s", quote(name), list(sheets))
+	}
+	return sheets[at : at+1], nil
+}
+
+// writeSheet writes a line for each row, also for the empty ones that a workbook leaves out.
+func writeSheet(rows <-chan xlsxreader.Row, write func([]string) error) error {
+	defer func() {
+		go func() {
+			for range rows { // The library's goroutine ends only so.
+			}
+		}()
+	}()
+	var cells []string
+	written := 0
+	for row := range rows {
+		if row.Error != nil || row.Index > sheetRows {
+			return damagedWorkbook(errors.Join(fmt.Errorf("row %d", row.Index), row.Error))
+		}
+		for clear(cells); written+1 < row.Index; written++ {
+			if err := write(cells); err != nil {
+				return err
+			}
+		}
+		for j, cell := range row.Cells {
+			if cell.Column != "" {
+				j = cell.ColumnIndex()
+			}
+			if j < 0 || j >= sheetColumns {
+				return damagedWorkbook(fmt.Errorf("column %s", quote(cell.Column)))
+			}
+			cells = append(cells, make([]string, max(0, j+1-len(cells)))...)
+			if cells[j] = cell.Value; cell.Type == xlsxreader.TypeBoolean {
+				cells[j] = strconv.FormatBool(cell.Value == "1")
+			}
+		}
+		if err := write(cells); err != nil {
+			return err
+		}
+		written++
+	}
+	return nil
+}

@@ -15,6 +15,8 @@ type Source interface {
 type Block struct {
 	Float32 []float32
 	Float64 []float64
+	// Remainders, unless nil, has what each value lost in becoming Float64, as whole numbers past 2⁵³ do.
+	Remainders []float64
 	// Weights has one weight a row, or is nil where every row counts once.
 	Weights []float64
 }
@@ -25,6 +27,9 @@ func (b Block) Slice(lo, hi, columns int) Block {
 		b.Float32 = b.Float32[lo*columns : hi*columns]
 	} else {
 		b.Float64 = b.Float64[lo*columns : hi*columns]
+	}
+	if b.Remainders != nil {
+		b.Remainders = b.Remainders[lo*columns : hi*columns]
 	}
 	if b.Weights != nil {
 		b.Weights = b.Weights[lo:hi]
@@ -46,10 +51,10 @@ func (b Block) At(i int) float64 {
 // Scratch is memory that one reader reuses from block to block. The zero value
 // is ready. Each method returns n elements with undefined contents.
 type Scratch struct {
-	bytes   []byte
-	singles []float32
-	doubles []float64
-	weights []float64
+	bytes               []byte
+	singles             []float32
+	doubles             []float64
+	weights, remainders []float64
 }
 
 // Bytes returns room for undecoded data.
@@ -60,6 +65,9 @@ func (s *Scratch) Float32(n int) []float32 { return resize(&s.singles, n) }
 
 // Float64 returns room for Block.Float64.
 func (s *Scratch) Float64(n int) []float64 { return resize(&s.doubles, n) }
+
+// Remainders returns room for Block.Remainders.
+func (s *Scratch) Remainders(n int) []float64 { return resize(&s.remainders, n) }
 
 // Weights returns room for Block.Weights.
 func (s *Scratch) Weights(n int) []float64 { return resize(&s.weights, n) }

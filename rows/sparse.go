@@ -12,12 +12,7 @@ import (
 // Sparse returns a source over a sparse matrix. It copies nothing, and a fit
 // or a model works on the nonzeros alone. Only Read expands rows, the few that
 // it is asked for. If the matrix is not valid, reading the source fails.
-func Sparse(matrix *sparse.CSR[float32]) Source {
-	if err := CheckSparse(matrix); err != nil {
-		return broken{err}
-	}
-	return sparseSource{matrix}
-}
+func Sparse(matrix *sparse.CSR[float32]) Source { return SparseExact(matrix, nil) }
 
 // isSparse reports whether m is a matrix of github.com/james-bowman/sparse, or the transpose of one.
 func isSparse(m mat.Matrix) bool {
@@ -29,11 +24,11 @@ func isSparse(m mat.Matrix) bool {
 }
 
 func sparseCopy(m mat.Matrix) Source {
-	matrix, err := sparse.FromMatrix[float32](m)
+	matrix, err := sparse.FromMatrix[float64](m)
 	if err != nil {
 		return broken{err}
 	}
-	return sparseSource{matrix}
+	return SparseExact(Narrow(matrix))
 }
 
 // CheckSparse returns the first fault of a sparse matrix as an [*Error], or nil.
@@ -65,19 +60,27 @@ func AsSparse(source Source) (matrix *sparse.CSR[float32], weights []float64) {
 	return nil, nil
 }
 
-type sparseSource struct{ matrix *sparse.CSR[float32] }
+type sparseSource struct {
+	matrix *sparse.CSR[float32]
+	exact  []float64
+}
 
 func (s sparseSource) Dims() (rows, columns int) { return s.matrix.Rows, s.matrix.Columns }
 
 func (s sparseSource) Read(first, count int, scratch *Scratch) (Block, error) {
-	width := s.matrix.Columns
-	values := scratch.Float32(count * width)
-	clear(values)
+	if s.exact != nil {
+		return Block{Float64: expand(scratch.Float64(count*s.matrix.Columns), s.matrix, s.exact, first, count)}, nil
+	}
+	return Block{Float32: expand(scratch.Float32(count*s.matrix.Columns), s.matrix, s.matrix.Values, first, count)}, nil
+}
+
+// expand fills dst with count rows from first on, of a pattern with the given values.
+func expand[T sparse.Float](dst []T, pattern *sparse.CSR[float32], values []T, first, count int) []T {
+	clear(dst)
 	for i := range count {
-		columns, entries := s.matrix.Row(first + i)
-		for at, column := range columns {
-			values[i*width+int(column)] = entries[at]
+		for at := pattern.Offsets[first+i]; at < pattern.Offsets[first+i+1]; at++ {
+			dst[i*pattern.Columns+int(pattern.Indices[at])] = values[at]
 		}
 	}
-	return Block{Float32: values}, nil
+	return dst
 }

@@ -66,7 +66,7 @@ func denseSource(m *C.ascfast_matrix) (rows.Source, error) {
 	case C.ASCFAST_INT32:
 		return wide[int32]{at}, nil
 	case C.ASCFAST_INT64:
-		return wide[int64]{at}, nil
+		return long[int64]{at}, nil
 	case C.ASCFAST_UINT8:
 		return narrow[uint8]{at}, nil
 	case C.ASCFAST_UINT16:
@@ -74,17 +74,30 @@ func denseSource(m *C.ascfast_matrix) (rows.Source, error) {
 	case C.ASCFAST_UINT32:
 		return wide[uint32]{at}, nil
 	case C.ASCFAST_UINT64:
-		return wide[uint64]{at}, nil
+		return long[uint64]{at}, nil
 	}
 	return nil, badCall("type is %d, which is no ascfast_type", m._type)
 }
 
 func sparseSource(m *C.ascfast_matrix) (rows.Source, error) {
-	matrix, err := csrOf[float32](m)
+	if m._type == C.ASCFAST_FLOAT32 {
+		matrix, err := csrOf[float32](m)
+		return rows.Sparse(matrix), err
+	}
+	matrix, err := csrOf[float64](m)
 	if err != nil {
 		return nil, err
 	}
-	return rows.Sparse(matrix), nil
+	var largest float64
+	for _, x := range matrix.Values {
+		if size := math.Abs(x); size > largest && size <= math.MaxFloat64 {
+			largest = size
+		}
+	}
+	if largest != 0 && (largest < 1e-30 || largest > math.MaxFloat32) {
+		return nil, badData(fmt.Errorf("sparse rows are held as float32, which values up to %g do not suit; rescale them", largest))
+	}
+	return rows.SparseExact(rows.Narrow(matrix)), nil
 }
 
 // csrOf returns the sparse matrix, for the engine to check. Only values of the other float type are copied.
@@ -111,15 +124,8 @@ func withValues[T, From float32 | float64](matrix *sparse.CSR[T], values []From)
 	var same bool
 	if matrix.Values, same = any(values).([]T); !same {
 		matrix.Values = make([]T, len(values))
-		var largest float64
 		for i, x := range values {
 			matrix.Values[i] = T(x)
-			if size := math.Abs(float64(x)); size > largest && size <= math.MaxFloat64 {
-				largest = size
-			}
-		}
-		if unsafe.Sizeof(T(0)) == 4 && largest != 0 && (largest < 1e-30 || largest > math.MaxFloat32) {
-			return nil, badData(fmt.Errorf("sparse rows are held as float32, which values up to %g do not suit; rescale them", largest))
 		}
 	}
 	return matrix, nil

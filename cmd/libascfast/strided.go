@@ -39,6 +39,20 @@ func (s wide[T]) Read(first, count int, scratch *rows.Scratch) (rows.Block, erro
 	return rows.Block{Float64: gather[T](scratch.Float64(count*s.columns), &s.layout, first, count)}, nil
 }
 
+// long is a source of whole numbers that even float64 may round.
+type long[T int64 | uint64] struct{ layout }
+
+func (s long[T]) Read(first, count int, scratch *rows.Scratch) (rows.Block, error) {
+	block, err := wide[T](s).Read(first, count, scratch)
+	if rows.PastWhole(block.Float64) {
+		block.Remainders = scratch.Remainders(block.Len())
+		for i := range block.Remainders {
+			block.Remainders[i] = rows.Remainder(*element[T](&s.layout, first+i/s.columns, i%s.columns))
+		}
+	}
+	return block, err
+}
+
 // gather fills dst with count rows from first on.
 func gather[T, F number](dst []F, l *layout, first, count int) []F {
 	for i := range count {

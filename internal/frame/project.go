@@ -104,9 +104,12 @@ func (f *Frame) components(solver eigen.Solver, source rows.Source, size, count 
 	for _, length := range squared {
 		c.total += float64(length) / float64(points.Len())
 	}
-	for _, deviation := range f.deviations {
-		if deviation > 0 {
-			c.varied++
+	for j, first := range points.At(0) {
+		for at := j; at < len(points.Values); at += points.Dim {
+			if points.Values[at] != first {
+				c.varied++
+				break
+			}
 		}
 	}
 	c.Pairs, err = solver.Principal(points, count)

@@ -58,19 +58,25 @@ func numberFields(columns int) []field {
 	return fields
 }
 
-// learnRecoding finds the categories and places among the columns.
+// learnRecoding finds the categories, places and long whole numbers among the columns.
 func learnRecoding(source rows.Source, opts Options) (recoding, error) {
 	_, columns := source.Dims()
 	fields, places := numberFields(columns), namedPlaces(opts, columns)
 	if opts.Metric == Haversine && places == nil {
 		return recoding{}, &rows.Error{Row: -1, Column: -1, Err: errNoPlaces}
 	}
-	if places == nil && !HasCategories(opts.Kinds) {
-		return newRecoding(fields, columns), nil
+	count := leastRows
+	if places != nil || HasCategories(opts.Kinds) {
+		count = min(levelRows, max(studyValues/columns, leastRows))
 	}
-	pilot, err := readPilot(source, min(levelRows, max(studyValues/columns, leastRows)))
+	pilot, err := readPilot(source, count)
 	if err != nil {
 		return recoding{}, err
+	}
+	for at, remainder := range pilot.Remainders {
+		if f := &fields[at%columns]; remainder != 0 && f.origin == 0 && opts.Metric != Cosine {
+			f.origin = median(pilot.column(f.column))
+		}
 	}
 	for j, kind := range opts.Kinds {
 		if kind.Levels != nil {
@@ -139,7 +145,10 @@ func (r recoding) apply(dst []float64, block rows.Block) *rows.Error {
 					return fault
 				}
 			default:
-				out[f.at] = f.fold.apply(x - f.origin)
+				if x -= f.origin; f.origin != 0 && block.Remainders != nil {
+					x += block.Remainders[first+f.column]
+				}
+				out[f.at] = f.fold.apply(x)
 			}
 		}
 	}

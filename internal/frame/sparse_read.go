@@ -29,12 +29,17 @@ func (r *sparseReader) each(data rows.Source, first, count int, visit func(i int
 	if matrix == nil {
 		return r.eachDense(data, first, count, visit)
 	}
+	exact := rows.ExactValues(data)
 	for i := first; i < first+count; i++ {
 		r.entries = r.entries[:0]
 		columns, values := matrix.Row(i)
 		for at, value := range values {
-			if value != 0 {
-				r.entries = append(r.entries, entry{columns[at], float64(value)})
+			e := entry{columns[at], float64(value)}
+			if exact != nil {
+				e.value = exact[matrix.Offsets[i]+int64(at)]
+			}
+			if e.value != 0 {
+				r.entries = append(r.entries, e)
 			}
 		}
 		if !slices.IsSorted(columns) {

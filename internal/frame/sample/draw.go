@@ -53,8 +53,9 @@ func hash(seed uint64, step int) uint64 {
 // Uniform returns the number in [0, 1) that a seed has at the given step.
 func Uniform(seed uint64, step int) float64 { return float64(hash(seed, step)>>11) / (1 << 53) }
 
-// Draw returns at most size rows of a source. Weighted rows are drawn in
-// proportion to their weight, which takes two passes over the weights.
+// Draw returns at most size rows of a source. Of weighted rows, half are drawn in
+// proportion to their weight and half evenly, so that a light group is not missed.
+// That takes two passes over the weights.
 func Draw(pool *parallel.Pool, source rows.Source, size int, seed uint64) (*Sample, error) {
 	n, _ := source.Dims()
 	head, err := source.Read(0, 1, new(rows.Scratch))
@@ -82,11 +83,11 @@ func Draw(pool *parallel.Pool, source rows.Source, size int, seed uint64) (*Samp
 	err = eachWeight(pool, source, func(row int, weight float64) {
 		share := weight / total * float64(min(counted, size))
 		if s.Partial {
-			before := drawn
-			for sum += share; drawn < size && float64(drawn)+Uniform(seed, drawn) < sum; {
+			before, chance := drawn, (share+float64(size)/float64(counted))/2
+			for sum += chance; drawn < size && float64(drawn)+Uniform(seed, drawn) < sum; {
 				drawn++
 			}
-			share = float64(drawn - before)
+			share *= float64(drawn-before) / chance
 		}
 		if share > 0 {
 			s.positions, s.Weights = append(s.positions, row), append(s.Weights, float32(max(share, leastShare)))

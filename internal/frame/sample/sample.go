@@ -68,6 +68,7 @@ func (s *Sample) Read(first, count int, scratch *rows.Scratch) (rows.Block, erro
 	defer s.scratch.Put(inner)
 	_, columns := s.source.Dims()
 	var out rows.Block
+	var remainders []float64
 	done := 0
 	for positions := s.positions[first : first+count]; len(positions) > 0; {
 		span := positions[:spanLength(positions, columns)]
@@ -93,8 +94,16 @@ func (s *Sample) Read(first, count int, scratch *rows.Scratch) (rows.Block, erro
 		default:
 			gather(out.Float64[at:], block.Float64, span, columns)
 		}
+		if block.Remainders != nil {
+			if remainders == nil {
+				remainders = scratch.Remainders(count * columns)
+				clear(remainders)
+			}
+			gather(remainders[done*columns:], block.Remainders, span, columns)
+		}
 		done, positions = done+len(span), positions[len(span):]
 	}
+	out.Remainders = remainders
 	return out, nil
 }
 

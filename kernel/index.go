@@ -192,8 +192,9 @@ type probe struct {
 func probeCells(pool *parallel.Pool, level SIMD, targets, points Points, cells *Partition, count int) ([]probe, error) {
 	probes := make([]probe, cells.Cells())
 	all := Sequence(max(targets.Len(), Lanes))
-	err := pool.For(len(probes), func(_, cell int) {
-		chosen := NewPoints(Lanes, points.Dim)
+	searchers, room := make([]Searcher, pool.Threads()), NewPoints(pool.Threads()*Lanes, points.Dim)
+	err := pool.For(len(probes), func(worker, cell int) {
+		chosen := room.Slice(worker*Lanes, (worker+1)*Lanes)
 		for lane := range Lanes {
 			if members := cells.Members(cell); len(members) > 0 {
 				copy(chosen.At(lane), points.At(int(members[lane*len(members)/Lanes])))
@@ -202,7 +203,8 @@ func probeCells(pool *parallel.Pool, level SIMD, targets, points Points, cells *
 			}
 		}
 		near := NewNeighbors(Lanes, count)
-		(&Searcher{SIMD: level}).scan(near, chosen, all[:Lanes], targets, all[:targets.Len()])
+		searchers[worker].SIMD = level
+		searchers[worker].scan(near, chosen, all[:Lanes], targets, all[:targets.Len()])
 		radius := float32(math.SmallestNonzeroFloat32)
 		for lane := range Lanes {
 			radius += Sqrt(near.Distance[(lane+1)*count-1]) / Lanes

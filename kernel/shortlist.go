@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/simd"
@@ -24,14 +25,18 @@ type Shortlist struct {
 	rounded *simd.ByteTargets
 }
 
-// Rounding pays from these numbers of columns, and of values in all the targets (BenchmarkShortlist).
-const leastByteDim, leastByteValues = 48, 1 << 14
+// ShortlistPays reports whether a [Shortlist] of the targets is faster than [Nearest].
+func ShortlistPays(level SIMD, targets Points) bool {
+	// The two are level near these numbers of columns, and of values in all the targets (BenchmarkShortlist).
+	const leastDim, leastValues = 48, 1 << 14
+	return level.VectorBits() > 0 && targets.Dim >= leastDim && targets.Dim <= simd.MaxByteDim && len(targets.Values) >= leastValues
+}
 
 // NewShortlist rounds the targets, which must not change afterwards. Any shape
 // works: few or narrow targets are searched exactly.
 func NewShortlist(pool *parallel.Pool, targets Points) (*Shortlist, error) {
 	l := &Shortlist{targets: targets, all: Sequence(targets.Len())}
-	if targets.Dim < leastByteDim || targets.Dim > simd.MaxByteDim || len(targets.Values) < leastByteValues {
+	if !ShortlistPays(BestSIMD(), targets) {
 		return l, nil
 	}
 	l.centre = roughMedian(targets)
@@ -85,7 +90,8 @@ type byteScratch struct {
 // to the same rows of dst, whose Count is at most the number of targets. It is
 // fastest with a thousand points or more, and allocates nothing once warm.
 func (s *Searcher) Shortlisted(dst Neighbors, points Points, ids []int32, l *Shortlist) {
-	slots := dst.Count + dst.Count/2 + 7
+	// Among more targets the nearest lie closer together, and need more spare slots.
+	slots := dst.Count + dst.Count/2 + bits.Len(uint(len(l.all)))/2
 	if l.rounded == nil || s.SIMD.VectorBits() == 0 || 8*slots > l.targets.Len() || points.Dim != l.targets.Dim {
 		s.scan(dst, points, ids, l.targets, l.all)
 		return

@@ -9,6 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/blas"
+
+	"github.com/ascfast/ascfast/internal/machine/linalg"
 	"github.com/ascfast/ascfast/internal/simd"
 	"github.com/ascfast/ascfast/parallel"
 )
@@ -85,7 +88,6 @@ func TestShortlistRecall(t *testing.T) {
 				s, got := Searcher{SIMD: level}, NewNeighbors(n, shape[2])
 				s.Shortlisted(got, points, Sequence(n), list)
 				recall, doubtful := recallOf(got, want), len(s.bytes.doubtful)
-				t.Log(c.name, shape, level, recall, doubtful)
 				if recall < 0.999 || c.suits && doubtful > n/20 {
 					t.Errorf("%s, %v, %v: a recall of %v, with %d points searched exactly", c.name, shape, level, recall, doubtful)
 				}
@@ -136,7 +138,8 @@ func TestAShortlistAnswersEachPointAlone(t *testing.T) {
 	}
 }
 
-// BenchmarkShortlist takes turns with the exact search, on one thread. Each is
+// BenchmarkShortlist takes turns with the exact search and, if OpenBLAS is linked, a
+// bare sgemm against up to 1,024 of the targets. All run on one thread. Each is
 // credited with two operations for each point, target and column, in its best turn.
 func BenchmarkShortlist(b *testing.B) {
 	const n = 2048
@@ -149,9 +152,14 @@ func BenchmarkShortlist(b *testing.B) {
 			points, targets := clouds[1].draw.sample(n, m, dim, m/4)
 			list, _ := NewShortlist(parallel.New(b.Context(), 1), targets)
 			s, got, want, ids := Searcher{SIMD: BestSIMD(), bytes: new(byteScratch)}, NewNeighbors(n, count), NewNeighbors(n, count), Sequence(n)
-			rough, exact := time.Hour, time.Hour
+			some := linalg.Wrap(min(m, 1024), dim, targets.Values).Transposed()
+			product, rough, exact, sgemm := linalg.NewMatrix[float32](n, some.Columns), time.Hour, time.Hour, time.Hour
 			for b.Loop() {
 				start := time.Now()
+				if (linalg.Backend{}).Native() {
+					linalg.Gemm(linalg.Engine{}, product, blas.NoTrans, linalg.Wrap(n, dim, points.Values), some)
+					sgemm, start = min(sgemm, time.Since(start)), time.Now()
+				}
 				s.scan(want, points, ids, targets, list.all)
 				exact, start = min(exact, time.Since(start)), time.Now()
 				s.Shortlisted(got, points, ids, list)
@@ -160,6 +168,9 @@ func BenchmarkShortlist(b *testing.B) {
 			b.ReportMetric(float64(rough), "ns/op")
 			b.ReportMetric(2*n*float64(m*dim)/float64(rough), "GOP/s")
 			b.ReportMetric(2*n*float64(m*dim)/float64(exact), "exact-GOP/s")
+			if sgemm < time.Hour {
+				b.ReportMetric(2*n*float64(len(some.Values))/float64(sgemm), "sgemm-GOP/s")
+			}
 			b.ReportMetric(recallOf(got, want), "recall")
 			b.ReportMetric(float64(len(s.bytes.doubtful))/n, "doubtful")
 		})

@@ -34,6 +34,27 @@ func TestBlobsAreFoundAtEveryLevel(t *testing.T) {
 	}
 }
 
+func TestManyWideCentresKeepTheirNearestPoints(t *testing.T) {
+	const dim, k = 70, 260
+	points := kernel.Points{Dim: dim, Values: synth.Blobs(2001, dim, 40, 1).Values()}
+	opts := kmeans.Options{SIMD: kernel.BestSIMD(), Restarts: 1, Steps: 3}
+	result := cluster(t, 3, points, nil, k, opts)
+	near, err := kernel.Nearest(parallel.New(t.Context(), 1), opts.SIMD, points, result.Centres, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var inertia float64
+	for _, squared := range near.Distance {
+		inertia += float64(squared)
+	}
+	if ari := metrics.ARI(near.Index, result.Labels); ari < 0.998 || !(math.Abs(result.Inertia-inertia) < 1e-4*inertia) {
+		t.Errorf("the labels have an ARI of %v with the nearest centres, and the inertia is %v, not %v", ari, result.Inertia, inertia)
+	}
+	if !reflect.DeepEqual(result, cluster(t, 1, points, nil, k, opts)) {
+		t.Error("3 threads differ from 1")
+	}
+}
+
 func TestThreadsDoNotChangeTheResult(t *testing.T) {
 	points := kernel.Points{Dim: 2, Values: synth.Rings(9000, 3, 1).Values()}
 	opts := kmeans.Options{SIMD: kernel.BestSIMD(), Restarts: 3}

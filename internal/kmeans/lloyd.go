@@ -25,14 +25,32 @@ func (r *Run) Lloyd(pool *parallel.Pool, steps int) error {
 				r.repair(c)
 			}
 		}
-		r.forget()
-		if err := r.improve(pool, 0); err != nil {
+		if err := r.reassign(pool); err != nil {
 			return err
 		}
 		r.trace(step + 1)
 	}
 	r.accumulate()
 	return nil
+}
+
+// reassign gives every point its nearest centre. Many wide centres are searched
+// by a shortlist, if the run has all the points.
+func (r *Run) reassign(pool *parallel.Pool) error {
+	d := r.data
+	if len(d.ids) < d.points.Len() || !kernel.ShortlistPays(d.level, r.centres) {
+		r.forget()
+		return r.improve(pool, 0)
+	}
+	list, err := kernel.NewShortlist(pool, r.centres)
+	if err != nil {
+		return err
+	}
+	near, err := list.Nearest(pool, d.level, d.points, 1)
+	for i, id := range d.ids {
+		r.label[i], r.distance[i] = near.Index[id], near.Distance[id]
+	}
+	return err
 }
 
 // recount brings the means up to date with the points that changed cluster, and reports whether any did.

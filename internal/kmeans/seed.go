@@ -2,6 +2,7 @@ package kmeans
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/ascfast/ascfast/kernel"
@@ -16,6 +17,7 @@ const maxBatch = 32
 // Several are drawn from one pass's distances. Each is kept with the ratio of
 // its true distance to that stale one, which leaves the distribution exact.
 func (r *Run) Seed(pool *parallel.Pool, k int) error {
+	r.reserve(k)
 	for r.centres.Len() < k && r.Inertia() > 0 {
 		first := r.centres.Len()
 		for range min(first, maxBatch) {
@@ -32,6 +34,12 @@ func (r *Run) Seed(pool *parallel.Pool, k int) error {
 	return nil
 }
 
+// reserve makes room for k centres.
+func (r *Run) reserve(k int) {
+	missing := min(k, len(r.data.ids)) - r.centres.Len()
+	r.centres.Values = slices.Grow(r.centres.Values, max(missing, 0)*r.centres.Dim)
+}
+
 func (r *Run) staysFar(i, firstNew int) bool {
 	needed := r.random.Float32() * r.distance[i]
 	for c := firstNew; c < r.centres.Len(); c++ {
@@ -45,6 +53,7 @@ func (r *Run) staysFar(i, firstNew int) bool {
 // SeedGreedily is Seed that draws several points for each centre and keeps the
 // one that lowers the inertia most. It costs more and lands in better optima.
 func (r *Run) SeedGreedily(pool *parallel.Pool, k int) error {
+	r.reserve(k)
 	trials := make([]int32, 2+int(math.Log(float64(k))))
 	n, stride := len(r.label), len(trials)*kernel.Lanes
 	offered, savings := make([]float32, n*len(trials)), make([]float32, parallel.BlockCount(n, assignBlock)*len(trials))
@@ -90,9 +99,12 @@ func (r *Run) adopt(centre, offered []float32, stride int) {
 	for first := 0; first < len(r.label); first += kernel.Lanes {
 		distance, labels := (*[kernel.Lanes]float32)(r.distance[first:]), (*[kernel.Lanes]int32)(r.label[first:])
 		for lane, d := range (*[kernel.Lanes]float32)(offered[first/kernel.Lanes*stride:]) {
-			if d < distance[lane] {
-				distance[lane], labels[lane] = d, label
+			// Distances order as their bits do, which needs no branch.
+			offer, now, holder := math.Float32bits(d), math.Float32bits(distance[lane]), labels[lane]
+			if offer < now {
+				now, holder = offer, label
 			}
+			distance[lane], labels[lane] = math.Float32frombits(now), holder
 		}
 	}
 	r.accumulate()

@@ -123,8 +123,13 @@ func spanLength(positions []int, columns int) int {
 }
 
 func gather[To, From float32 | float64](dst []To, src []From, span []int, columns int) {
+	alike, copies := any(src).([]To)
 	for i, position := range span {
 		row := dst[i*columns:][:columns]
+		if copies {
+			copy(row, alike[(position-span[0])*columns:])
+			continue
+		}
 		for j, x := range src[(position-span[0])*columns:][:columns] {
 			row[j] = To(x)
 		}

@@ -16,7 +16,24 @@ func native(calls *tally) library { return openblasLibrary{calls} }
 
 // ClaimProcess stops OpenBLAS's own threads for good. It is for the start of a
 // program in which nothing else uses OpenBLAS.
-func ClaimProcess() { openblas.StopWorkers() }
+func ClaimProcess() {
+	openblas.StopWorkers()
+	go warmUp()
+}
+
+// warmUp has an idle core pay for OpenBLAS's first calls, whose page faults
+// take longer than all the dense algebra of a small fit.
+func warmUp() {
+	const order = 16
+	a := NewMatrix[float64](order, order)
+	for i := range order {
+		for j := range order {
+			a.Row(i)[j] = 1 / float64(1+max(i-j, j-i))
+		}
+	}
+	dsyevr(a, order)
+	openblasLibrary{}.inverseCholesky(a)
+}
 
 type openblasLibrary struct{ calls *tally }
 

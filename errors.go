@@ -45,7 +45,8 @@ const (
 	GoSpelling      Spelling = "go"      // Scale: "standard"
 	CommandSpelling Spelling = "command" // --scale standard
 	CSpelling       Spelling = "c"       // scale=standard
-	PythonSpelling  Spelling = "python"  // scale="standard"
+	KeywordSpelling Spelling = "keyword" // scale="standard", max_k=9
+	PythonSpelling  Spelling = "python"  // the same, under the names of the estimators: max_clusters=9
 )
 
 // irregular holds the arguments that are not in the table, and the values that a language has its own word for.
@@ -92,6 +93,8 @@ func (s Spelling) spell(option, value string) string {
 		name, literal = "--"+option, " "+value
 	case CSpelling:
 		name, literal = option, "="+value
+	case KeywordSpelling:
+		name, literal = strings.ReplaceAll(option, "-", "_"), "="+literal
 	case PythonSpelling:
 		name, literal = cmp.Or(row.pythonName, strings.ReplaceAll(option, "-", "_")), "="+literal
 	default:

@@ -25,6 +25,8 @@ type Option struct {
 	value setting.Value
 	// readBy is the routes on which it may differ from its default. Zero means all.
 	readBy route
+	// idle is a value beside the default that asks for nothing, and so suits every route.
+	idle string
 	// goName and pythonName are needed only where they are not Name, as that language would case it.
 	goName, pythonName string
 }
@@ -40,9 +42,9 @@ func (o *Options) table() []Option {
 		{Name: "max-k", Group: "Clusters", pythonName: "max_clusters", value: count(&o.MaxK, 1, MaxClusters),
 			Help: "the largest answer of -k auto (default: 50)"},
 
-		{Name: "metric", Group: "Distances", readBy: fromRows, value: setting.Choice(&o.Metric, AutoMetric, Euclidean, Cosine, Haversine),
+		{Name: "metric", Group: "Distances", readBy: fromRows, idle: "euclidean", value: setting.Choice(&o.Metric, AutoMetric, Euclidean, Cosine, Haversine),
 			Help: "cosine suits embeddings and text, haversine latitude and longitude (default: from the columns)"},
-		{Name: "scale", Group: "Distances", readBy: fromRows, value: setting.Choice(&o.Scale, AutoScale, Unscaled, Balanced, Standard, MinMax, TFIDF),
+		{Name: "scale", Group: "Distances", readBy: fromRows, idle: "none", value: setting.Choice(&o.Scale, AutoScale, Unscaled, Balanced, Standard, MinMax, TFIDF),
 			Help: "rescale the columns: balanced suits mixed units, tfidf word counts (default: from the columns)"},
 
 		{Name: "method", Group: "Method", readBy: fromRows, value: setting.Choice(&o.Method, ASC, NJW, LSC, PIC, Nystrom),
@@ -82,7 +84,7 @@ func (o *Options) table() []Option {
 		{Name: "simd", Group: "Running", goName: "SIMD", value: setting.Choice(&o.SIMD, kernel.SIMDNames()...),
 			Help: "the kernels' instruction set; none runs their Go twins (default: the widest)"},
 
-		{Name: "spelling", value: setting.Choice(&o.Spelling, GoSpelling, CommandSpelling, CSpelling, PythonSpelling),
+		{Name: "spelling", value: setting.Choice(&o.Spelling, GoSpelling, CommandSpelling, CSpelling, KeywordSpelling, PythonSpelling),
 			Help: "the language in which messages name an option"},
 	}
 }
@@ -226,7 +228,7 @@ func (o Options) checked(in input) (Options, error) {
 	}
 	via := o.route(in)
 	for _, row := range table {
-		if row.value.Text() != "" && !row.isReadBy(via.id) {
+		if text := row.value.Text(); text != "" && text != row.idle && !row.isReadBy(via.id) {
 			return o, &OptionError{row.Name, o.whyUnread(row, via) + "; leave it out"}
 		}
 	}

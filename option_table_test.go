@@ -48,3 +48,9 @@ func TestMessagesSpellOptionsAsTheirCallerDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestAGraphTakesTheDistancesThatAskForNothing(t *testing.T) {
+	if err := (ascfast.Options{Metric: ascfast.Euclidean, Scale: ascfast.Unscaled}).CheckGraph(); err != nil {
+		t.Error(err)
+	}
+}

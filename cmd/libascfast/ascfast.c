@@ -25,6 +25,20 @@ ascfast_status ascfast_options_set_names(ascfast_options *options, const char *c
 	return BRIDGE(error, goOptionsSetNames(options, (void *)names, count, error));
 }
 
+ascfast_status ascfast_options_set_kinds(ascfast_options *options, const char *kinds, ascfast_error *error) {
+	return BRIDGE(error, goOptionsSetKinds(options, (void *)kinds, error));
+}
+
+ascfast_status ascfast_kind_of(const char *const *cells, const int64_t *counts, int64_t count, char *buffer,
+                               size_t *size, ascfast_error *error) {
+	return BRIDGE(error, goKindOf((void *)cells, (void *)counts, count, buffer, size, error));
+}
+
+ascfast_status ascfast_values_of(const char *kind, const char *const *cells, int64_t count, double *values,
+                                 ascfast_error *error) {
+	return BRIDGE(error, goValuesOf((void *)kind, (void *)cells, count, values, error));
+}
+
 ascfast_status ascfast_options_set_progress(ascfast_options *options, ascfast_progress *callback, void *user,
                                             ascfast_error *error) {
 	return BRIDGE(error, goOptionsSetProgress(options, callback, (uintptr_t)user, error));
@@ -87,6 +101,10 @@ ascfast_status ascfast_graph_copy(const ascfast_graph *graph, int64_t *offsets, 
 
 ascfast_status ascfast_model_shape(const ascfast_model *model, ascfast_shape *shape, ascfast_error *error) {
 	return BRIDGE(error, goModelShape((void *)model, shape, error));
+}
+
+ascfast_status ascfast_model_kinds(const ascfast_model *model, char *buffer, size_t *size, ascfast_error *error) {
+	return BRIDGE(error, goModelKinds((void *)model, buffer, size, error));
 }
 
 ascfast_status ascfast_model_names(const ascfast_model *model, char *buffer, size_t *size, ascfast_error *error) {

@@ -86,13 +86,28 @@ ascfast_status ascfast_options_new(ascfast_options **options, ascfast_error *err
 void ascfast_options_free(ascfast_options *options);
 
 /* Sets an option, named and written as the command's flag is: ("metric", "cosine"),
- * ("seed", "7"). The call that uses the options checks their ranges. */
+ * ("seed", "7"). The call that uses the options
+ * checks their upper limits, and that they go together. */
 ascfast_status ascfast_options_set(ascfast_options *options, const char *name, const char *value,
                                    ascfast_error *error);
 
 /* Names the columns. A model keeps the names, and the command matches files by them. */
 ascfast_status ascfast_options_set_names(ascfast_options *options, const char *const *names, int64_t count,
                                          ascfast_error *error);
+
+/* Says which columns are categories or dates, by a JSON array with one kind a column:
+ * [{}, {"levels": ["blue", "red"]}, {"time": true}]. A category's values are places among its
+ * sorted levels, or -1 for any other level. A time's are seconds since 1970 in UTC. */
+ascfast_status ascfast_options_set_kinds(ascfast_options *options, const char *kinds, ascfast_error *error);
+
+/* The kind that the command gives a column of text, as JSON with its final NUL. The column is
+ * given as its distinct cells and the rows that hold each. Free text is ASCFAST_BAD_DATA. */
+ascfast_status ascfast_kind_of(const char *const *cells, const int64_t *counts, int64_t count, char *buffer,
+                               size_t *size, ascfast_error *error);
+
+/* Writes the value of each cell in a column of that kind, and NaN for a missing one. */
+ascfast_status ascfast_values_of(const char *kind, const char *const *cells, int64_t count, double *values,
+                                 ascfast_error *error);
 
 /* Progress of a stage: "read", "anchors", "graph", "eigen", "kmeans" or "lae".
  * total is 0 where the work cannot be counted. */
@@ -172,6 +187,9 @@ ascfast_status ascfast_model_shape(const ascfast_model *model, ascfast_shape *sh
 
 /* The column names, each with its final NUL. *size becomes 0 if there are none. */
 ascfast_status ascfast_model_names(const ascfast_model *model, char *buffer, size_t *size, ascfast_error *error);
+
+/* The JSON of ascfast_options_set_kinds, with its final NUL. The array is empty if the fit was given none. */
+ascfast_status ascfast_model_kinds(const ascfast_model *model, char *buffer, size_t *size, ascfast_error *error);
 
 /* Writes one label a row. */
 ascfast_status ascfast_predict(const ascfast_model *model, const ascfast_matrix *rows, const ascfast_options *options,

@@ -56,19 +56,9 @@ func goOptionsSet(handle *C.ascfast_options, name, value *C.char, out *C.ascfast
 
 //export goOptionsSetNames
 func goOptionsSetNames(handle *C.ascfast_options, first **C.char, count C.int64_t, out *C.ascfast_error) C.ascfast_status {
-	return using(out, "options", handle, func(opts *ascfast.Options) error {
-		if count < 0 {
-			return badCall("count is %d", count)
-		}
-		pointers, err := buffer[*C.char]("names", first, int(count))
-		if err != nil {
-			return err
-		}
-		opts.ColumnNames = nil
-		for _, name := range pointers {
-			opts.ColumnNames = append(opts.ColumnNames, C.GoString(name))
-		}
-		return nil
+	return using(out, "options", handle, func(opts *ascfast.Options) (err error) {
+		opts.ColumnNames, err = stringsAt("names", first, count)
+		return err
 	})
 }
 

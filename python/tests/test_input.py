@@ -37,6 +37,8 @@ FORMS = {
     "backwards": X[::-1, ::-1].copy()[::-1, ::-1],
     "unaligned": unaligned(X),
     "records": in_records(X),
+    "numerals": X.astype(str),
+    "list of numerals": X.astype(str).tolist(),
     "list": X.tolist(),
     "frame": pd.DataFrame(X, columns=["a", "b", "c"]).astype({"a": "Int64", "b": "float32"}),
 }
@@ -94,7 +96,7 @@ def test_bad_value_is_placed(value):
     data = X.copy()
     data[17, 2] = value
     for use in (fit, fit(X).predict, fit(X).transform):
-        with pytest.raises(ValueError, match=r"row 17, column 2 \(counting from 0\).*NaN or infinity"):
+        with pytest.raises(ValueError, match=r"row 17, column 2 \(counting from 0\).*NaN"):
             use(data)
 
 

@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import sparse
+from scipy import sparse, stats
 from sklearn import cluster, manifold
+from sklearn.datasets import load_digits, make_swiss_roll
 from sklearn.metrics import adjusted_rand_score, pairwise_distances
 from sklearn.neighbors import kneighbors_graph
 
-from ascfast import SpectralClustering, SpectralEmbedding
+from ascfast import SpectralClustering, SpectralEmbedding, spectral_clustering
 
 pytestmark = pytest.mark.filterwarnings("ignore:Graph is not fully connected")
 
@@ -158,3 +159,55 @@ def test_rows_of_no_weight_do_not_shape_the_clusters(blobs):
     assert adjusted_rand_score(y[y > 0], labels[y > 0]) == 1
     with pytest.raises(ValueError, match="row 4 .*weight"):
         SpectralClustering(2).fit(X, sample_weight=np.where(np.arange(len(X)) == 4, -1, 1))
+
+
+def test_embedding_spreads_classes_as_scikit_learn_does():
+    X, _ = load_digits(return_X_y=True)
+    estimator = SpectralEmbedding(random_state=0).fit(X)
+    theirs = manifold.SpectralEmbedding(random_state=0).fit_transform(X)
+    for ours, column in zip(estimator.embedding_.T, theirs.T, strict=True):
+        assert abs(np.corrcoef(ours, column)[0, 1]) > 0.9
+    assert_array_equal(estimator.transform(X[9:10]), estimator.embedding_[9:10])
+
+
+def test_embedding_unrolls_what_wide_neighbourhoods_would_cut_across():
+    X, along = make_swiss_roll(3000, random_state=0)
+    assert abs(stats.spearmanr(SpectralEmbedding(random_state=0).fit_transform(X)[:, 0], along)[0]) > 0.99
+
+
+def test_negative_similarities_link_nothing(blobs):
+    X, y = blobs[0] - blobs[0].mean(axis=0), blobs[1]
+    estimator = SpectralClustering(3, affinity="cosine", random_state=0)
+    assert adjusted_rand_score(y, estimator.fit_predict(X)) == 1
+    with pytest.warns(UserWarning, match="negative similarities"):
+        labels = spectral_clustering(estimator.affinity_matrix_, n_clusters=3, random_state=0)
+    assert_array_equal(labels, estimator.labels_)
+
+
+def test_stored_neighbours_keep_their_order_among_ties():
+    grid = np.argwhere(np.ones((9, 9)))
+    stored = kneighbors_graph(grid, 8, mode="distance")
+    parameters = {"affinity": "precomputed_nearest_neighbors", "n_neighbors": 6}
+    ours, theirs = (kind(2, **parameters).fit(stored) for kind in (SpectralClustering, cluster.SpectralClustering))
+    assert_array_equal(dense(ours.affinity_matrix_), dense(theirs.affinity_matrix_))
+    with pytest.raises(ValueError, match="9 neighbors per samples are required"):
+        ours.set_params(n_neighbors=9).fit(stored)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"n_anchors": 2}, "^n_anchors must be at least n_clusters"),
+        ({"n_anchors": 20, "method": "njw"}, '^n_anchors does not apply to method="njw"'),
+        ({"scale": "z"}, "^scale must be .*standard"),
+    ],
+)
+def test_errors_use_the_names_of_the_parameters(blobs, parameters, message):
+    with pytest.raises(ValueError, match=message):
+        SpectralClustering(3, **parameters).fit(blobs[0])
+
+
+@pytest.mark.parametrize("regularization", [0, 0.25])
+def test_regularization(blobs, regularization):
+    settings = SpectralClustering(4, gamma=0.1, regularization=regularization).fit(blobs[0]).report_["settings"]
+    assert settings.get("regularization", 0) == regularization

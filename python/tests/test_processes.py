@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -81,7 +83,7 @@ def interrupt_a_fit():
     with pytest.raises(KeyboardInterrupt):
         slow.fit(X)
     if not _library.forked():
-        _options._runner.submit(int).result(timeout=60)  # The cancelled call has left its thread.
+        _options._runner().submit(int).result(timeout=60)  # The cancelled call has left its thread.
     return np.array_equal(fit(1).labels_, before)
 
 
@@ -105,3 +107,22 @@ def test_numpy_keeps_its_threads():
             seen |= counts()
         assert running.result().report_["settings"]["eigen"] == "dsyevr"
         assert seen | counts() == {2}
+
+
+def test_threadpoolctl_limits_the_threads():
+    with threadpool_limits(1):
+        assert fit(0).report_["settings"]["threads"] == 1
+        assert SpectralClustering(3, n_jobs=2).fit(X).report_["settings"]["threads"] == 2
+
+
+@pytest.mark.parametrize("before", ["", "fit()"])
+def test_fit_inside_atexit(before):
+    program = f"""
+import atexit
+from ascfast import SpectralClustering
+def fit():
+    return SpectralClustering(2).fit([[0.0], [0.1], [9.0], [9.1]]).n_clusters_
+atexit.register(lambda: print(fit()))
+{before}
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout == b"2\n"

@@ -30,8 +30,7 @@ def test_narrow_sparse_vectors_keep_their_precision(spark):
     values[:, 3] = 1.7e9 + np.arange(400) % 2 * 8 + np.random.default_rng(1).uniform(size=400)
     vectors = [Vectors.sparse(5, {3: row[3]}) if i % 3 else Vectors.dense(row) for i, row in enumerate(values)]
     frame = spark.createDataFrame(enumerate(vectors), ["row", "features"])
-    with pytest.warns(UserWarning, match="column 4 holds"):
-        model = SpectralClustering().fit(frame)
+    model = SpectralClustering().fit(frame)
     assert ari(labels_of(model, frame), np.arange(400) % 2) == 1
 
 

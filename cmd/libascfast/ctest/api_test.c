@@ -91,8 +91,37 @@ static void test_options_and_report(void) {
 
 	FAILS(ascfast_options_set(options, "colour", "red", &error), ASCFAST_BAD_CALL, "colour");
 	FAILS(ascfast_options_set(options, "seed", "x", &error), ASCFAST_BAD_CALL, "seed");
-	OK(ascfast_options_set(options, "metric", "taxi", &error));
-	FAILS(ascfast_fit(&rows, K, options, labels, NULL, &error), ASCFAST_BAD_CALL, "taxi");
+	FAILS(ascfast_options_set(options, "metric", "taxi", &error), ASCFAST_BAD_CALL, "taxi");
+	OK(ascfast_options_set(options, "landmarks", "random", &error));
+	FAILS(ascfast_fit(&rows, K, options, labels, NULL, &error), ASCFAST_BAD_CALL, "landmarks applies only to method=lsc");
+	ascfast_model_free(model);
+	ascfast_result_free(result);
+	ascfast_options_free(options);
+}
+
+static void test_categories(void) {
+	const char *cells[] = {"red", "blue", "red", "blue"}, *kinds = "[{\"levels\":[\"blue\",\"red\"]}]";
+	char text[256];
+	size_t size = sizeof text;
+	double values[4];
+	OK(ascfast_kind_of(cells, (int64_t[]){2, 2}, 2, text, &size, &error));
+	OK(ascfast_values_of(text, cells, 4, values, &error));
+	REQUIRE(values[0] == 1 && values[1] == 0);
+	FAILS(ascfast_values_of("{}", cells, 4, values, &error), ASCFAST_BAD_DATA, "red");
+
+	ascfast_matrix colours = {.type = ASCFAST_FLOAT64, .rows = 4, .columns = 1, .values = values};
+	ascfast_options *options;
+	ascfast_result *result;
+	ascfast_model *model;
+	OK(ascfast_options_new(&options, &error));
+	FAILS(ascfast_options_set_kinds(options, "[", &error), ASCFAST_BAD_CALL, "JSON");
+	OK(ascfast_options_set_kinds(options, kinds, &error));
+	OK(ascfast_fit(&colours, 2, options, labels, &result, &error));
+	REQUIRE(finds_blobs(labels, 4, 2));
+	OK(ascfast_result_model(result, &model, &error));
+	size = sizeof text;
+	OK(ascfast_model_kinds(model, text, &size, &error));
+	REQUIRE(!strcmp(text, kinds));
 	ascfast_model_free(model);
 	ascfast_result_free(result);
 	ascfast_options_free(options);
@@ -170,6 +199,7 @@ int main(void) {
 	test_sparse_rows();
 	test_graph();
 	test_options_and_report();
+	test_categories();
 	test_model_round_trip();
 	test_wrong_calls();
 	test_panic_becomes_status();

@@ -46,15 +46,13 @@ class SpectralClustering(ClusterMixin, Spectral):
     random_state : int, RandomState or None
         An int is the command's --seed.
     n_jobs : int or None
-        Threads. None is all cores, or OMP_NUM_THREADS. The labels do not depend on it.
+        Threads. None is all cores, or OpenMP's limit. The labels do not depend on it.
     verbose : bool
         Print each stage, and each step of k-means.
-    method : {"asc", "njw", "lsc", "pic", "nystrom"}
-    n_anchors : int or None
-    metric : {"auto", "euclidean", "cosine", "haversine"}
-    scale : {"auto", "balanced", "standard", "minmax", "tfidf"} or None
-    max_clusters : int
-        These five are the command's --method, --anchors, --metric, --scale and --max-k.
+    method, n_anchors, metric, scale, max_clusters, regularization
+        The command's --method, --anchors, --metric, --scale, --max-k and --regularization. A `scale` of None is "none".
+    missing : {"error", "drop", "mean"}
+        For NaN or an empty cell: raise, give its row the label -1, or use the column's mean or most common level.
 
     Attributes
     ----------
@@ -81,8 +79,9 @@ class SpectralClustering(ClusterMixin, Spectral):
         "coef0": [Interval(Real, None, None, closed="neither")],
         "kernel_params": [dict, None],
         "verbose": ["verbose"],
-        "method": [StrOptions({"asc", "njw", "lsc", "pic", "nystrom"})],
-        "max_clusters": [COUNT],
+        "method": [str],
+        "max_clusters": [COUNT, None],
+        "regularization": [NOT_NEGATIVE, StrOptions({"auto", "none"})],
     }
 
     def __init__(
@@ -107,7 +106,9 @@ class SpectralClustering(ClusterMixin, Spectral):
         n_anchors: int | None = None,
         metric: str = "auto",
         scale: str | None = "auto",
-        max_clusters: int = 50,
+        missing: str = "error",
+        max_clusters: int | None = None,
+        regularization: float | str = "auto",
     ) -> None:
         self.n_clusters = n_clusters
         self.eigen_solver = eigen_solver
@@ -128,34 +129,42 @@ class SpectralClustering(ClusterMixin, Spectral):
         self.n_anchors = n_anchors
         self.metric = metric
         self.scale = scale
+        self.missing = missing
         self.max_clusters = max_clusters
+        self.regularization = regularization
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of X. A row of weight w counts as w rows; y is ignored."""
-        X, weights = self._begin_fit(X, sample_weight)
+        table, weights = self._begin_fit(X, sample_weight)
         self._warn_of_unused()
-        k = self._cluster_count()
-        if self._affinity() == "learned":
-            self.labels_, result = _engine.fit("fit", Matrix.of(X, weights), k, self._options())
-        else:
-            self.affinity_matrix_ = self._affinity_matrix(X)
-            self.labels_, result = _engine.fit("fit_graph", Matrix.of(self.affinity_matrix_), k, self._options())
+        k, options = self._cluster_count(), self._options()
+        with table.locating():
+            if self._affinity() == "learned":
+                labels, result = _engine.fit("fit", Matrix.of(table.rows, weights), k, options)
+            else:
+                self.affinity_matrix_ = self._affinity_matrix(table.rows)
+        if self._affinity() != "learned":
+            labels, result = self._on_graph(lambda graph: _engine.fit("fit_graph", graph, k, options))
+        self.labels_ = table.spread(labels)
         self.n_clusters_, self._n_features_out = result.report["k"], result.embedding_columns
-        self._embedding = result.embedding
+        self._embedding = None if result.embedding is None else table.spread(result.embedding)
         self._keep(result)
         return self
 
     @available_if(Spectral._has_anchors)
     def predict(self, X: Any) -> Array:
         """Return the cluster of each row. The rows of the fit get `labels_`."""
-        model, X = self._new_rows(X)
-        if X.shape[0] == 1 and isinstance(X, np.ndarray):
-            return _model.predict_row(model, X)
-        return _model.predict(model, Matrix.of(X), self._runtime())
+        model, table = self._new_rows(X)
+        with table.locating():
+            if table.rows.shape[0] == 1 and isinstance(table.rows, np.ndarray):
+                return table.spread(_model.predict_row(model, table.rows))
+            return table.spread(_model.predict(model, Matrix.of(table.rows), self._runtime()))
 
     def transform(self, X: Any) -> Array:
         """Return the spectral embedding of each row, as float32."""
-        return self._transform(X)
+        model, table = self._new_rows(X)
+        with table.locating():
+            return table.spread(_model.transform(model, Matrix.of(table.rows), self._runtime()))
 
     def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Any:
         """Fit, and return the embedding of the same rows. It works under every affinity."""
@@ -169,9 +178,10 @@ class SpectralClustering(ClusterMixin, Spectral):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Return an estimator that predicts and transforms with the model of a file."""
-        model, shape, names = _model.load(_engine_path(path))
+        model = _model.load(_engine_path(path))
+        shape, names, kinds = _model.describe(model)
         self = cls(n_clusters=shape.clusters)
-        self._model, self.n_clusters_ = model, shape.clusters
+        self._model, self.n_clusters_, self._kinds = model, shape.clusters, kinds if any(kinds) else None
         self.n_features_in_, self._n_features_out = shape.columns, shape.embedding_columns
         if names:
             self.feature_names_in_ = np.array(names, dtype=object)
@@ -224,6 +234,7 @@ class SpectralClustering(ClusterMixin, Spectral):
         options = super()._options()
         options.verbose = bool(self.verbose)
         options.values.update(assign=_ASSIGN[self.assign_labels], dimensions=self.n_components, restarts=self.n_init)
+        options.values["regularization"] = self.regularization
         if self.n_clusters == "auto":
             options.values["max-k"] = self.max_clusters
         if self._affinity() == "learned":
@@ -253,6 +264,7 @@ def spectral_clustering(
     eigen_tol: float | str = "auto",
     assign_labels: str = "kmeans",
     verbose: int = False,
+    regularization: float | str = "auto",
 ) -> Array:
     """Return the clusters of a graph, given its dense or sparse matrix of similarities.
 
@@ -268,5 +280,6 @@ def spectral_clustering(
         eigen_tol=eigen_tol,
         assign_labels=assign_labels,
         verbose=verbose,
+        regularization=regularization,
     )
     return estimator.fit(affinity).labels_

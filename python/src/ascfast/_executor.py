@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from pyspark import Broadcast, TaskContext
 
+from ._columns import Kind, of_arrow
 from ._matrix import Array, Matrix
 from .shards import ShardedFit
 
@@ -58,6 +59,14 @@ def assigner(shared: Broadcast, name: str) -> Callable[[pa.Array], pa.Array]:
         return pa.array(labels)
 
     return ascfast_assign
+
+
+def reader(kind: Kind, name: str) -> Callable[[pa.Array], pa.Array]:
+    def ascfast_read(text: pa.Array) -> pa.Array:
+        with _naming(name):
+            return pa.array(of_arrow(text).read(kind))
+
+    return ascfast_read
 
 
 def _cores() -> int:

@@ -16,6 +16,14 @@ class _Error(ctypes.Structure):
     _fields_ = [("row", ctypes.c_int64), ("column", ctypes.c_int64), ("message", ctypes.c_char * 1024)]
 
 
+class DataError(ValueError):
+    """A fault at a place in the rows. A row or column of -1 is none."""
+
+    def __init__(self, message: str, row: int = -1, column: int = -1) -> None:
+        super().__init__(message)
+        self.row, self.column, self.cause = row, column, message.partition(": ")[2]
+
+
 @cache
 def library() -> ctypes.CDLL:
     global _loaded_by
@@ -40,6 +48,8 @@ def call(name: str, *arguments: Any) -> None:
     """Call ascfast_<name>, adding its last argument. Every other is a ctypes value, bytes, a Handle or None."""
     error = _Error()
     if status := getattr(library(), "ascfast_" + name)(*arguments, ctypes.byref(error)):
+        if error.row >= 0 or error.column >= 0:
+            raise DataError(error.message.decode(), error.row, error.column)
         raise _EXCEPTIONS.get(status, RuntimeError)(error.message.decode())
 
 

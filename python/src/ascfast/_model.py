@@ -1,12 +1,14 @@
 """A fitted model, which survives pickling and forks."""
 
 import ctypes
+import json
 import os
 import weakref
 from typing import Any
 
 import numpy as np
 
+from ._columns import Kind
 from ._fork import forksafe
 from ._library import Handle, call, fetch, forked
 from ._matrix import Array, Matrix
@@ -85,6 +87,8 @@ def transform(model: Model, rows: Matrix, options: Options) -> Array:
 
 
 def _apply(name: str, model: Model, rows: Matrix, options: Options, out: Array) -> Array:
+    if not len(out):
+        return out
     settings = options.handle()
     arguments = model.handle, rows, settings, out.ctypes
     if max(rows.values.size, out.size) < _BRIEF:
@@ -100,9 +104,14 @@ def save(model: Model, path: bytes) -> None:
 
 
 @forksafe
-def load(path: bytes) -> tuple[Model, Shape, list[str]]:
-    """Return the model of a file, its shape and its column names."""
+def load(path: bytes) -> Model:
     handle = Handle("model")
     call("model_load", path, handle.out)
-    names = fetch("model_names", handle).decode().split("\0")[:-1]
-    return Model(handle), Shape.of("model", handle), names
+    return Model(handle)
+
+
+@forksafe
+def describe(model: Model) -> tuple[Shape, list[str], list[Kind]]:
+    """Return a model's shape, and the names and kinds of its columns. Either list may be empty."""
+    names = fetch("model_names", model.handle).decode().split("\0")[:-1]
+    return Shape.of("model", model.handle), names, json.loads(fetch("model_kinds", model.handle)[:-1])

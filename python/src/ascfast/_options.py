@@ -1,15 +1,19 @@
 """The options of one call, and the running of that call so that Ctrl-C can end it."""
 
 import ctypes
+import json
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
+from ._columns import Kind
 from ._library import Handle, call, library
 
-_runner = ThreadPoolExecutor(1, "ascfast")
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 _Progress = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_int64, ctypes.c_int64)
 _Trace = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64, ctypes.c_double)
 
@@ -20,6 +24,7 @@ class Options:
 
     values: dict[str, object] = field(default_factory=dict)
     names: Sequence[str] | None = None
+    kinds: Sequence[Kind] | None = None
     verbose: bool = False
 
     def handle(self) -> Handle:
@@ -36,6 +41,8 @@ class _OptionsHandle(Handle):
         if options.names is not None:
             names = (ctypes.c_char_p * len(options.names))(*(name.encode() for name in options.names))
             call("options_set_names", self, names, ctypes.c_int64(len(names)))
+        if options.kinds:
+            call("options_set_kinds", self, json.dumps(options.kinds).encode())
         if options.verbose:
             narrator = _Narrator(str(options.values.get("assign") or "kmeans"))
             self._progress, self._trace = _Progress(narrator.progress), _Trace(narrator.trace)
@@ -67,16 +74,26 @@ class _Narrator:
         print(f"{event}, inertia {inertia:.6g} (run {run + 1})", flush=True)
 
 
+@cache
+def _runner() -> "Executor":
+    # This module cannot be imported once Python is shutting down.
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(1, "ascfast")
+
+
 def call_interruptibly(options: Handle, name: str, *arguments: Any) -> None:
     """Make a long call, which a signal handler's exception cancels. Options serve one call.
 
     Python runs handlers only on the main thread and between its own instructions, so the call goes to another
     thread. That thread holds the arguments: give it arrays, through `Matrix` or `ndarray.ctypes`, not addresses.
     """
-    if threading.current_thread() is not threading.main_thread():
+    main = threading.main_thread()
+    # Inside `atexit` the main thread counts as ended, and no other takes work.
+    if threading.current_thread() is not main or not main.is_alive():
         return call(name, *arguments)
     try:
-        _runner.submit(call, name, *arguments).result()
+        _runner().submit(call, name, *arguments).result()
     except BaseException:
         library().ascfast_cancel(options)
         raise

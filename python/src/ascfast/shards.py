@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _model
+from ._columns import Kind
 from ._engine import AUTO_K, Result, _count
 from ._fork import forksafe
 from ._library import Handle, call, fetch
@@ -25,11 +26,15 @@ __all__ = ["Model", "ShardedFit", "merge"]
 
 
 class Model:
-    """A fitted model, given as the bytes of a model file. It is decoded once in each process."""
+    """A fitted model, given as the bytes of a model file. It is decoded once in each process.
+
+    `names` and `kinds` describe its columns, and are empty if the fit was given none.
+    """
 
     def __init__(self, encoded: bytes, report: dict[str, Any] | None = None) -> None:
         self._model = _model.Model(encoded)
-        self.k, self.columns = _shape(self._model)
+        shape, self.names, self.kinds = _model.describe(self._model)
+        self.k, self.columns = shape.clusters, shape.columns
         self.report = report
 
     def __bytes__(self) -> bytes:
@@ -52,15 +57,27 @@ class ShardedFit:
     """A fit of k clusters, or "auto", to a data set of the given size.
 
     `nonzeros` counts the stored entries of sparse rows. Options have the names of the command's flags, as in
-    `seed=1, metric="cosine", max_k=20`.
+    `seed=1, metric="cosine", max_k=20`. The model keeps `names` and `kinds`, which have an entry for each column. A
+    kind is `{}`, `{"levels": ["blue", "red"]}` or `{"time": True}`.
     """
 
-    def __init__(self, rows: int, columns: int, k: int | str, *, nonzeros: int = 0, **options: object) -> None:
+    def __init__(
+        self,
+        rows: int,
+        columns: int,
+        k: int | str,
+        *,
+        nonzeros: int = 0,
+        names: Sequence[str] | None = None,
+        kinds: Sequence[Kind] | None = None,
+        **options: object,
+    ) -> None:
         if k != "auto" and not (isinstance(k, int | np.integer) and k > 0):
             raise ValueError(f'k must be a positive integer or "auto", not {k!r}')
         self._totals = rows, columns, nonzeros
         self._k = AUTO_K if k == "auto" else int(k)
-        self._options = Options({name.replace("_", "-"): value for name, value in options.items()})
+        values = {name.replace("_", "-"): value for name, value in options.items()}
+        self._options = Options({"spelling": "keyword", **values}, names, kinds)
 
     def sample(self, shard: Any, first: int) -> bytes:
         """Return the sampled rows of a NumPy or SciPy matrix that holds the data set's rows from `first` on."""
@@ -127,14 +144,8 @@ def _matrix(data: Any) -> Matrix:
 
 
 @forksafe
-def _shape(model: _model.Model) -> tuple[int, int]:
-    shape = _model.Shape.of("model", model.handle)
-    return shape.clusters, shape.columns
-
-
-@forksafe
 def _accumulate(model: _model.Model, shard: Matrix, options: Options) -> Array:
-    sizes, settings = np.zeros(_shape(model)[0], np.int64), options.handle()
+    sizes, settings = np.zeros(_model.Shape.of("model", model.handle).clusters, np.int64), options.handle()
     call_interruptibly(settings, "count", model.handle, shard, settings, sizes.ctypes)
     return sizes
 

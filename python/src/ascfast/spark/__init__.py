@@ -20,8 +20,9 @@ from pyspark.sql import DataFrame, SparkSession, functions
 
 from .. import _executor, shards
 from . import _files
-from ._features import Features
-from ._fit import fit
+from ._columns import Columns
+from ._features import Features, plain_errors
+from ._fit import check_options, fit
 
 if not hasattr(functions, "arrow_udf"):
     raise ImportError("ascfast.spark needs the Arrow functions of pyspark 4.1 or later")
@@ -37,15 +38,30 @@ def _to_k(value: Any) -> Any:
 
 class _Params(HasFeaturesCol, HasPredictionCol, HasSeed):
     k = Param(Params._dummy(), "k", 'the number of clusters, or "auto"', _to_k)
-    maxK = Param(Params._dummy(), "maxK", 'the largest answer of k="auto"', TypeConverters.toInt)
-    metric = Param(Params._dummy(), "metric", "auto, euclidean, cosine or haversine", TypeConverters.toString)
-    scale = Param(Params._dummy(), "scale", "auto, none, balanced, standard, minmax or tfidf", TypeConverters.toString)
+    featuresCols = Param(
+        Params._dummy(), "featuresCols", "columns of numbers, text, booleans or dates", TypeConverters.toListString
+    )
+    missing = Param(Params._dummy(), "missing", "for featuresCols: error, drop or mean", TypeConverters.toString)
+    maxK = Param(Params._dummy(), "maxK", 'the largest answer of k="auto"; 0 is the default', TypeConverters.toInt)
+    metric = Param(Params._dummy(), "metric", "as the command's --metric", TypeConverters.toString)
+    scale = Param(Params._dummy(), "scale", "as the command's --scale", TypeConverters.toString)
+    regularization = Param(Params._dummy(), "regularization", "as the command's --regularization", str)
     anchors = Param(Params._dummy(), "anchors", "the number of anchors; 0 suits it to the data", TypeConverters.toInt)
 
     def __init__(self) -> None:
         super().__init__()
         # Spark's own default seed is a string's hash, which differs from one process to the next.
-        self._setDefault(k=2, maxK=50, metric="auto", scale="auto", anchors=0, seed=0)
+        self._setDefault(
+            k=2,
+            maxK=0,
+            metric="auto",
+            scale="auto",
+            anchors=0,
+            seed=0,
+            missing="error",
+            regularization="auto",
+            featuresCols=[],
+        )
 
     def getK(self) -> Any:
         return self.getOrDefault(self.k)
@@ -62,6 +78,30 @@ class _Params(HasFeaturesCol, HasPredictionCol, HasSeed):
     def getAnchors(self) -> Any:
         return self.getOrDefault(self.anchors)
 
+    def getRegularization(self) -> Any:
+        return self.getOrDefault(self.regularization)
+
+    def getFeaturesCols(self) -> Any:
+        return self.getOrDefault(self.featuresCols)
+
+    def getMissing(self) -> Any:
+        missing = self.getOrDefault(self.missing)
+        if missing not in ("error", "drop", "mean"):
+            raise ValueError(f'missing must be "error", "drop" or "mean", not {missing!r}')
+        return missing
+
+    def _check_features(self) -> None:
+        if self.getFeaturesCols() and self.isSet(self.featuresCol):
+            raise ValueError("give featuresCol or featuresCols, not both")
+        if self.getMissing() != "error" and not self.getFeaturesCols():
+            raise ValueError("missing applies only to featuresCols; name the columns there, or leave it out")
+
+    def setFeaturesCols(self, value: list[str]) -> Self:
+        return self._with(featuresCols=value)
+
+    def setMissing(self, value: str) -> Self:
+        return self._with(missing=value)
+
     def _with(self, **values: object) -> Self:
         self._set(**values)
         return self
@@ -74,7 +114,7 @@ class _Params(HasFeaturesCol, HasPredictionCol, HasSeed):
 
 
 class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParamsWritable):
-    """Divides the rows of a vector or array column into k clusters of any shape.
+    """Divides the rows of a vector column, an array column or several plain columns into k clusters of any shape.
 
     Only a bounded sample of the rows reaches the driver. `explainParams()` describes the parameters.
     """
@@ -87,10 +127,13 @@ class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParam
         predictionCol: str = "prediction",
         k: int | str = 2,
         seed: int = 0,
-        maxK: int = 50,
+        maxK: int = 0,
         metric: str = "auto",
         scale: str = "auto",
         anchors: int = 0,
+        regularization: float | str = "auto",
+        featuresCols: list[str] | None = None,
+        missing: str = "error",
     ) -> None:
         super().__init__()
         self.setParams(**self._input_kwargs)
@@ -116,16 +159,33 @@ class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParam
     def setAnchors(self, value: int) -> Self:
         return self._with(anchors=value)
 
+    def setRegularization(self, value: float | str) -> Self:
+        return self._with(regularization=value)
+
     def _fit(self, dataset: DataFrame) -> "SpectralClusteringModel":
         _check_unused(dataset, self.getPredictionCol())
-        options = {
+        self._check_features()
+        given = {
             "seed": self.getSeed() % 2**64,
-            "max_k": self.getMaxK() if self.getK() == "auto" else None,
+            "max_k": self.getMaxK() if self.getK() == "auto" else 0,
             "metric": self.getMetric(),
             "scale": self.getScale(),
-            "anchors": self.getAnchors() or None,
+            "anchors": self.getAnchors(),
+            "regularization": self.getRegularization(),
         }
-        model = SpectralClusteringModel(fit(dataset, self.getFeaturesCol(), self.getK(), options))
+        options = {name: value for name, value in given.items() if value not in (0, "auto")}
+        check_options(self.getK(), options)
+        name, fills = self.getFeaturesCol(), None
+        if self.getFeaturesCols():
+            columns = Columns.of(dataset, self.getFeaturesCols())
+            options.update(names=columns.names, kinds=columns.kinds if any(columns.kinds) else None)
+            if self.getMissing() == "drop":
+                dataset = dataset.where(~columns.incomplete(dataset))
+            elif self.getMissing() == "mean":
+                with plain_errors():
+                    fills = columns.typical(dataset)
+            dataset = dataset.select(columns.rows(dataset, fills).alias(name))
+        model = SpectralClusteringModel(fit(dataset, name, self.getK(), options), fills)
         self._copyValues(model._resetUid(self.uid))
         return model
 
@@ -133,9 +193,9 @@ class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParam
 class SpectralClusteringModel(Model, _Params, MLReadable, MLWritable):
     """Adds each row's cluster as an integer column. `engine` is the `ascfast.shards.Model` behind it."""
 
-    def __init__(self, engine: shards.Model) -> None:
+    def __init__(self, engine: shards.Model, fills: list[float] | None = None) -> None:
         super().__init__()
-        self.engine = engine
+        self.engine, self._fills = engine, fills
         # Copies of the model share this, so that an executor fetches it once.
         self._broadcasts: dict[SparkContext, Broadcast] = {}
 
@@ -143,7 +203,8 @@ class SpectralClusteringModel(Model, _Params, MLReadable, MLWritable):
     def fromFile(cls, path: str) -> Self:
         """Read a model file, such as `ascfast cluster --model` writes, from any file system that Spark reads."""
         engine = shards.Model(_files.read(SparkSession.active(), path))
-        return cls(engine)._with(k=engine.k)
+        # No vector holds a category or a date, so such a model reads its columns by name.
+        return cls(engine)._with(k=engine.k, featuresCols=engine.names if any(engine.kinds) else [])
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_broadcasts": {}}
@@ -159,8 +220,21 @@ class SpectralClusteringModel(Model, _Params, MLReadable, MLWritable):
         if context not in self._broadcasts:
             self._broadcasts[context] = context.broadcast(self.engine)
         assign = functions.arrow_udf(_executor.assigner(self._broadcasts[context], name), "int")
-        rows = Features(dataset, name).checked(self.engine.columns, "the model takes")
-        return dataset.withColumn(self.getPredictionCol(), assign(rows))
+        self._check_features()
+        if not (names := self.getFeaturesCols()):
+            rows = Features(dataset, name).checked(self.engine.columns, "the model takes")
+            return dataset.withColumn(self.getPredictionCol(), assign(rows))
+        if len(names) != self.engine.columns:
+            raise ValueError(f"featuresCols names {len(names)} columns, but the model takes {self.engine.columns}")
+        columns = Columns(names, self.engine.kinds or [{}] * len(names))
+        if self.getMissing() == "drop":
+            # Spark runs a Python function on every row, so those that are dropped need values too.
+            labels = assign(columns.rows(dataset, [1.0] * len(names)))
+            labels = functions.when(columns.incomplete(dataset), -1).otherwise(labels)
+        else:
+            fills = (self._fills or columns.typical(dataset)) if self.getMissing() == "mean" else None
+            labels = assign(columns.rows(dataset, fills))
+        return dataset.withColumn(self.getPredictionCol(), labels)
 
     def write(self) -> "_Writer":
         return _Writer(self)
@@ -179,7 +253,9 @@ def _check_unused(dataset: DataFrame, name: str) -> None:
 class _Writer(DefaultParamsWriter):
     def saveImpl(self, path: str) -> None:
         engine = self.instance.engine
-        self.saveMetadata(self.instance, path, self.sparkSession, {"report": engine.report})
+        self.saveMetadata(
+            self.instance, path, self.sparkSession, {"report": engine.report, "fills": self.instance._fills}
+        )
         _files.write(self.sparkSession, posixpath.join(path, _MODEL_FILE), bytes(engine))
 
 
@@ -189,6 +265,6 @@ class _Reader(MLReader):
         if metadata["class"] != f"{__name__}.{SpectralClusteringModel.__name__}":
             raise ValueError(f"{path} holds a {metadata['class']}; load it with that class")
         encoded = _files.read(self.sparkSession, posixpath.join(path, _MODEL_FILE))
-        model = SpectralClusteringModel(shards.Model(encoded, metadata["report"]))
+        model = SpectralClusteringModel(shards.Model(encoded, metadata["report"]), metadata.get("fills"))
         DefaultParamsReader.getAndSetParams(model._resetUid(metadata["uid"]), metadata)
         return model

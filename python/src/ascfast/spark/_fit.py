@@ -31,8 +31,12 @@ class _ChangedError(RuntimeError):
         super().__init__("the DataFrame's rows changed between two passes; write it to files or checkpoint it first")
 
 
+def check_options(k: int | str, options: dict[str, Any]) -> None:
+    """Refuse bad options before any job runs."""
+    ShardedFit(2**62, 1, k, **options).sample(np.empty((0, 1)), 0)
+
+
 def fit(dataset: DataFrame, name: str, k: int | str, options: dict[str, Any]) -> Model:
-    ShardedFit(2**62, 1, k, **options).sample(np.empty((0, 1)), 0)  # Refuses bad options before any job runs.
     options = options | {"threads": dataset.sparkSession.sparkContext.getConf().get("spark.driver.cores")}
     frame = dataset.select(F.col(name).alias("rows"))
     with plain_errors():

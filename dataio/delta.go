@@ -76,7 +76,11 @@ func (l *listing) addDelta(folder string, keys []partitionKey) error {
 		for _, column := range table.partitions {
 			all = append(all, partitionKey{column, file.PartitionValues[column]})
 		}
-		if err := l.add([]string{filepath.Join(folder, name)}, all); err != nil {
+		path := filepath.Join(folder, name)
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return deltaError("whose log lists a folder")
+		}
+		if err := l.add([]string{path}, all); err != nil {
 			return err
 		}
 	}

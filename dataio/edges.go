@@ -102,43 +102,6 @@ func (l *loader) planEdges(layout *text.Layout) (*edgeTable, error) {
 	return t, nil
 }
 
-// findWeight looks for the weight among the free columns.
-func (l *loader) findWeight(t *edgeTable, p *plan, free []int) error {
-	free = slices.DeleteFunc(free, func(j int) bool {
-		isTime := !l.distances && tellsTime(p, j, t.Column(j))
-		if isTime && l.edges == nil {
-			l.Notes = append(l.Notes, fmt.Sprintf("column %s holds times, and is left out (--weight-column makes it the weight)", p.show(j)))
-		}
-		return isTime
-	})
-	usual := "weight"
-	if l.distances {
-		usual = "distance"
-	}
-	switch named := p.named(usual); {
-	case len(free) == 0:
-		return nil
-	case len(named) == 1 && slices.Contains(free, named[0]):
-		t.weight = named[0]
-	case len(free) == 1:
-		t.weight = free[0]
-	default:
-		return fmt.Errorf("the edges have %d more columns than their two nodes, so their weight is ambiguous; name it with --weight-column, or leave columns out with --drop-columns", len(free))
-	}
-	if l.distances {
-		return nil
-	}
-	return checkWeights(p, t.weight, t.Column(t.weight))
-}
-
-// namesTwoSides reports whether a header says that people are linked to things.
-func namesTwoSides(from, to string) bool {
-	is := func(name string, kinds ...string) bool {
-		return slices.Contains(kinds, strings.TrimSuffix(letters(name), "id"))
-	}
-	return is(from, "user", "customer") && is(to, "item", "product", "movie")
-}
-
 func (l *loader) readEdges(reader *text.Reader, layout *text.Layout) error {
 	t, err := l.planEdges(layout)
 	if err != nil {

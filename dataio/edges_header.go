@@ -41,7 +41,7 @@ func (l *loader) settleHeldPairs() error {
 		_, knownFrom := e.places[pair.from]
 		_, knownTo := e.places[pair.to]
 		switch {
-		case knownFrom || knownTo || stems[from] || stems[to] || len(e.names) <= fewNodes && !pair.usual:
+		case knownFrom || knownTo || stems[from] || stems[to] || len(e.names) <= fewNodes && !pair.usual && !namesTwoEnds(pair.from, pair.to):
 			edges.names.Add([]byte(pair.from))
 			edges.names.Add([]byte(pair.to))
 			edges.add(^int32(edges.names.Len()-2), ^int32(edges.names.Len()-1), 1)

@@ -41,12 +41,16 @@ func formatOf(path string, lead []byte) (string, error) {
 		}
 	}
 	switch extension, _ := extensions(path); extension {
-	case ".npy", ".parquet", ".arrow", ".fvecs", ".bvecs", ".npz", ".mtx", ".libsvm", ".edges", ".metis":
+	case ".npy", ".parquet", ".arrow", ".fvecs", ".bvecs", ".npz", ".mtx", ".libsvm", ".edges", ".metis", ".adjlist":
 		return extension[1:], nil
 	case ".svm", ".svmlight":
 		return "libsvm", nil
 	case ".abc", ".edgelist", ".el", ".ncol":
 		return "edges", nil
+	case ".dot", ".gv", ".lgl", ".dl":
+		return "", notRead("a graph in DOT, LGL or DL", "save it as GraphML or as a list of edges")
+	case ".tar", ".tgz", ".7z":
+		return "", notRead("an archive", "unpack it, and give its folder")
 	case ".orc":
 		return "", notRead("ORC", "save it as Parquet")
 	}
@@ -80,7 +84,7 @@ func formatOfText(head []byte, path string, graph bool) (string, error) {
 		return "pajek", nil
 	case first == "graph[" || at >= 0 && strings.HasPrefix(words[at+1], "[") && (at == 0 || first == "creator" || first == "version"):
 		return "gml", nil
-	case first == "<?xml" || first == "<graphml" || first == "<graphml>" || first == "<gexf":
+	case first == "<?xml" || strings.HasPrefix(first, "<graphml") || strings.HasPrefix(first, "<gexf"):
 		return "graphml", nil
 	case (first == "graph" || first == "digraph" || first == "strict") && slices.Contains(words[:4], "{"):
 		return "", notRead("in Graphviz's DOT", "save it as GraphML or as a list of edges")

@@ -112,18 +112,30 @@ func (l *loader) finishGraph() error {
 	case l.edges != nil && l.features.Rows() > 0:
 		return errMixed
 	case l.edges != nil:
-		return l.finishEdges()
+		if err := l.finishEdges(); err != nil || l.guessedWeight == "" {
+			return err
+		}
+		return excerptPairs(l.Graph).check(false, "--weight-column "+shellWord(l.guessedWeight))
 	case l.Graph != nil && l.distances && l.Graph.Rows == l.Graph.Columns:
 		l.Graph = bothWays(l.Graph.Rows, entriesOf(l.Graph))
 		return nil
 	case l.Graph != nil:
 		return nil
+	case l.features.Columns() == 1 && l.inputRows > 1:
+		return errors.New("the matrix has one column, so it is not square; if it comes from pdist, save scipy.spatial.distance.squareform of it")
 	case l.features.Columns() != l.inputRows:
 		return fmt.Errorf("the matrix has %d rows and %d columns, so it is not square; give --format edges if it lists edges, or leave --graph and --distances out if it holds features", l.inputRows, l.features.Columns())
 	case l.options.Missing == "drop":
 		return optionErrorf("--missing drop would leave a similarity matrix no longer square; put 0 where a similarity is missing")
 	}
-	if err := cmp.Or(l.nameNodes(), l.checkMeaning()); err != nil {
+	if !l.features.Uniform() {
+		return errUnevenFiles
+	}
+	sample, err := l.excerptDense()
+	if err == nil && (l.distances || l.options.Format != "matrix") {
+		err = sample.check(l.distances, "--format matrix")
+	}
+	if err = cmp.Or(l.nameNodes(), err); err != nil {
 		return err
 	}
 	return l.finishFeatures()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ascfast/ascfast/dataio/internal/text"
 )
@@ -12,6 +13,7 @@ import (
 // networkReaders read the formats that declare their nodes.
 var networkReaders = map[string]func(*network, *text.Reader) error{
 	"gml": (*network).readGML, "graphml": (*network).readXML, "pajek": (*network).readPajek, "metis": (*network).readMETIS,
+	"adjlist": (*network).readAdjacency,
 }
 
 // network is a graph whose file declares its nodes. They keep their order, and need no edge.
@@ -111,4 +113,19 @@ func (n *network) numbered(word string) (int32, error) {
 		return 0, fmt.Errorf("the node %s is not from 1 to %d; mend it, or the number of nodes", quote(word), n.count)
 	}
 	return int32(number - 1), nil
+}
+
+// readAdjacency reads NetworkX's lines of a node and its neighbours.
+func (n *network) readAdjacency(reader *text.Reader) error {
+	return reader.EachLine(func(line []byte) error {
+		nodes := strings.Fields(string(line))
+		if len(nodes) == 0 || line[0] == '#' {
+			return nil
+		}
+		from := n.node(nodes[0])
+		for _, to := range nodes[1:] {
+			n.links.add(from, n.node(to), 1)
+		}
+		return nil
+	})
 }

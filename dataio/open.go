@@ -33,6 +33,8 @@ type loader struct {
 	numbersOnly bool
 	// bipartite says that a list of edges has one kind of node in each column.
 	bipartite bool
+	// guessedWeight is the column of a list of edges that was taken for similarities only for being the third.
+	guessedWeight string
 	// onSchema, if set, ends the reading at a table's columns.
 	onSchema func(schema) error
 	// coders has those of the features that are not plain numbers, by their places.
@@ -53,6 +55,12 @@ func Open(ctx context.Context, paths []string, options Options) (*Dataset, error
 	l := newLoader(ctx, options, memoryBudget)
 	if options.Transpose {
 		return l.loadTransposed(paths)
+	}
+	if len(paths) == 1 && matrixOf10x(paths[0]) != "" {
+		return nil, inFile(paths[0], optionErrorf("the folder is from 10x Genomics, with cells in columns; give --transpose"))
+	}
+	if len(paths) == 1 && besideMatrix(paths[0], "barcodes.tsv") != "" {
+		l.Warnings = append(l.Warnings, "the rows of a matrix from 10x Genomics are genes; to cluster its cells, give --transpose")
 	}
 	return l.load(paths, (*loader).finishFeatures)
 }
@@ -197,7 +205,7 @@ func (l *loader) finishFeatures() (err error) {
 		return nil
 	}
 	if !l.features.Uniform() {
-		return errors.New("the files have lists of different lengths; give all the same")
+		return errUnevenFiles
 	}
 	if l.first.isList {
 		l.Columns = nil

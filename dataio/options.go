@@ -19,7 +19,7 @@ const (
 )
 
 // Formats are the values of [Options.Format].
-var Formats = []string{"auto", "text", "npy", "parquet", "arrow", "arff", "fvecs", "bvecs", "libsvm", "mtx", "npz", "edges", "matrix", "gml", "graphml", "pajek", "metis"}
+var Formats = []string{"auto", "text", "npy", "parquet", "arrow", "arff", "fvecs", "bvecs", "libsvm", "mtx", "npz", "edges", "matrix", "gml", "graphml", "pajek", "metis", "adjlist"}
 
 // Columnar is a format that this package does not link: parquet.Format.
 type Columnar = column.Format

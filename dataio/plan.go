@@ -167,7 +167,10 @@ func tooWide(columns int) error {
 	return fmt.Errorf("%d columns are more than the limit of %d; give wide data as a sparse matrix", columns, MaxColumns)
 }
 
-var errMixed = errors.New("the files mix dense and sparse formats; convert them to one")
+var (
+	errMixed       = errors.New("the files mix dense and sparse formats; convert them to one")
+	errUnevenFiles = errors.New("the files have lists of different lengths; give all the same")
+)
 
 func (l *loader) assignFlags(p *plan) error {
 	var errs [3]error

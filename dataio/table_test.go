@@ -136,6 +136,7 @@ func TestBadTablesNameThePlaceAndTheWayOut(t *testing.T) {
 		"x,y\n1,2\n3,1e999\n":               {"row 2", "finite"},
 		"x,k,m\n1,a,b\n3,a,c\n":             {`column "m"`, "free text", "--drop-columns m"},
 		"x,y\n1,2\n,\n3,4\n":                {"row 2 (line 3)", "--missing drop"},
+		"x y z\n1 2 3\n  \n4 5 6\n":         {"row 2 (line 3)", "--missing drop"},
 		"x,y\n,\n1,2\n3,4\n":                {"row 1 (line 2)", "--missing drop"},
 		"x,y\n1,2\n3,4\n5,some\n":           {"row 3", `"some"`, "--category-columns"},
 		"x,y\n1,no\n2,no\n3,no\n4,5\n5,6\n": {"row 1", `"no"`},

@@ -2,7 +2,6 @@ package dataio
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,10 +17,7 @@ func (l *loader) loadTransposed(paths []string) (*Dataset, error) {
 	model := l.options
 	l.options.Columns, l.options.Kinds, l.options.Width, l.numbersOnly = nil, nil, 0, true
 	if len(paths) == 1 {
-		// The folder of 10x Genomics has the names beside the matrix.
-		if matrix := firstFile(filepath.Join(paths[0], "matrix.mtx")); matrix != "" {
-			paths = []string{matrix}
-		}
+		paths = []string{cmp.Or(matrixOf10x(paths[0]), paths[0])}
 	}
 	return l.load(paths, func(l *loader) (err error) {
 		l.options = Options{Columns: model.Columns, Kinds: model.Kinds, Missing: model.Missing}
@@ -37,12 +33,21 @@ func (l *loader) loadTransposed(paths []string) (*Dataset, error) {
 	})
 }
 
-// firstFile returns the first of some paths that exists, plain or compressed by gzip, or "".
-func firstFile(paths ...string) string {
-	for _, path := range paths {
-		for _, name := range [...]string{path, path + ".gz"} {
-			if _, err := os.Stat(name); err == nil {
-				return name
+// matrixOf10x returns the matrix in a folder of 10x Genomics, or "".
+func matrixOf10x(folder string) string {
+	if matrix := filepath.Join(folder, "matrix.mtx"); besideMatrix(matrix, "barcodes.tsv") != "" {
+		return besideMatrix(matrix, "matrix.mtx")
+	}
+	return ""
+}
+
+// besideMatrix returns the file of a name, plain or compressed by gzip, that goes with a matrix.mtx, or "".
+func besideMatrix(matrix, name string) string {
+	folder, base := filepath.Split(matrix)
+	if prefix, _, found := strings.Cut(base, "matrix.mtx"); found {
+		for _, path := range [...]string{folder + prefix + name, folder + prefix + name + ".gz"} {
+			if _, err := os.Stat(path); err == nil {
+				return path
 			}
 		}
 	}
@@ -57,11 +62,11 @@ func (l *loader) transposeSparse() (err error) {
 		return err
 	}
 	l.inputRows, l.ids, l.IDColumn = l.Sparse.Rows, idList{}, ""
-	prefix, _, is10x := strings.Cut(filepath.Base(l.files[0].path), "matrix.mtx")
-	if prefix = filepath.Dir(l.files[0].path) + string(filepath.Separator) + prefix; !is10x || len(l.files) > 1 {
+	if len(l.files) > 1 {
 		return nil
 	}
-	barcodes := firstFile(prefix + "barcodes.tsv")
+	matrix := l.files[0].path
+	barcodes := besideMatrix(matrix, "barcodes.tsv")
 	cells, err := l.namesIn(barcodes, 0, l.Sparse.Rows)
 	if err != nil {
 		return err
@@ -69,7 +74,7 @@ func (l *loader) transposeSparse() (err error) {
 	if cells != nil {
 		l.IDColumn = filepath.Base(barcodes)
 	}
-	l.Columns, err = l.namesIn(firstFile(prefix+"features.tsv", prefix+"genes.tsv"), 1, l.Sparse.Columns)
+	l.Columns, err = l.namesIn(cmp.Or(besideMatrix(matrix, "features.tsv"), besideMatrix(matrix, "genes.tsv")), 1, l.Sparse.Columns)
 	return cmp.Or(err, l.setIDs(cells))
 }
 
@@ -100,7 +105,7 @@ func (l *loader) namesIn(path string, cell, count int) (names []string, err erro
 
 func (l *loader) transposeDense() error {
 	if !l.features.Uniform() {
-		return errors.New("the files have lists of different lengths; give all the same")
+		return errUnevenFiles
 	}
 	width, height := l.inputRows, l.features.Columns()
 	if width > MaxColumns {

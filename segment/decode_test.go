@@ -104,6 +104,18 @@ func TestHugePictureIsRefusedFromItsHeader(t *testing.T) {
 	}
 }
 
+func TestFileTooShortForItsSizeIsRefused(t *testing.T) {
+	const side = "\x3a\x98" // 15,000
+	for _, file := range []string{
+		"\xff\xd8\xff\xc2\x00\x11\x08" + side + side + "\x03\x01\x11\x00\x02\x11\x00\x03\x11\x00\xff\xda\x00\x08\x01\x01\x00\x00\x00\x00",
+		"\x89PNG\r\n\x1a\n" + string(pngChunk("IHDR", []byte("\x00\x00"+side+"\x00\x00"+side+"\x10\x06\x00\x00\x00"))),
+	} {
+		if _, err := Decode(t.Context(), strings.NewReader(file), ascfast.Runtime{}); err == nil || !strings.Contains(err.Error(), "cannot hold 15000 × 15000") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func TestDecodeNamesTheCause(t *testing.T) {
 	for want, r := range map[error]io.Reader{ErrFormat: strings.NewReader("x,y\n1,2\n"), io.ErrClosedPipe: iotest.ErrReader(io.ErrClosedPipe)} {
 		if _, err := Decode(t.Context(), r, ascfast.Runtime{}); !errors.Is(err, want) {

@@ -33,7 +33,7 @@ func New(data store.Region, t Type, rowCount, columns int, byColumn bool) *Array
 	size := int64(t.Size)
 	a := &Array{Data: data, Type: t, Rows: rowCount, RowStride: size * int64(columns), ColumnStride: size,
 		columns: columns, runs: []run{{0, columns}}}
-	if byColumn && columns > 1 {
+	if byColumn && columns > 1 && rowCount > 1 {
 		a.RowStride, a.ColumnStride = size, size*int64(rowCount)
 	}
 	return a

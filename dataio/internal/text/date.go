@@ -1,7 +1,6 @@
 package text
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"sync"
@@ -37,8 +36,7 @@ var layouts = sync.OnceValue(func() (all [2][]string) {
 
 // Seconds returns a cell's seconds since 1970, or since midnight if it has no day.
 func (c *Calendar) Seconds(cell []byte) (float64, bool) {
-	const shortest, longest = len("1:00"), 48
-	if len(cell) < shortest || len(cell) > longest || cell[len(cell)-1]-'0' > 9 && !bytes.ContainsRune(cell, ':') {
+	if !mayBeDate(cell) {
 		return 0, false
 	}
 	text, order := string(cell), 0
@@ -61,6 +59,18 @@ func (c *Calendar) Seconds(cell []byte) (float64, bool) {
 		moment = moment.AddDate(1970, 0, 0)
 	}
 	return column.Seconds(moment), true
+}
+
+// mayBeDate spares most words the trial of every layout.
+func mayBeDate(cell []byte) bool {
+	const longest = 48
+	numbers := 0
+	for i := 0; i < len(cell) && len(cell) <= longest; i++ {
+		if n := leadingDigits(cell[i:]); n > 0 {
+			numbers, i = numbers+1, i+n
+		}
+	}
+	return numbers > 1
 }
 
 // IsDate reports whether a cell is a date or a time, with the day or the month first.

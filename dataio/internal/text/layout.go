@@ -94,6 +94,9 @@ func ReadLayout(r *Reader, hints Hints) (*Layout, error) {
 			!slices.ContainsFunc(l.records, func(r record) bool { return j < len(r.kinds) && r.kinds[j] != empty })
 	}
 	l.isRecord = l.isMarkedRecord
+	if first := l.records[0]; l.Width > 2 && !bytes.Contains(head[first.start:first.end], []byte("  ")) {
+		l.blanks = l.Width - 1
+	}
 	r.Skip(start)
 	r.Delimiter, l.head = l.Delimiter, nil
 	return l, nil

@@ -97,7 +97,7 @@ func sample(head []byte, delimiter byte) []record {
 		return plain
 	}
 	row := split(last, delimiter)
-	if row.count(number) == 0 || !isTag(last) && delimiter == Space {
+	if len(row.cells) < 2 || !isTag(last) && (row.count(number) == 0 || delimiter == Space) {
 		return plain
 	}
 	dialect.isRecord = func(line []byte) bool {

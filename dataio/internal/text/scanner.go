@@ -18,6 +18,8 @@ type Dialect struct {
 	Decimal byte
 	// bare says that a quote is text, as among the words of word vectors, unless it encloses a blank.
 	bare bool
+	// blanks, unless it is 0, is the length of a row of bare separators where single blanks separate.
+	blanks int
 	// isRecord, if set, picks out the records among the lines that begin as comments do.
 	isRecord func(line []byte) bool
 }
@@ -72,7 +74,7 @@ func (s *Scanner) Record() bool {
 		if !blank && (commentText(line) == nil || s.isRecord != nil && s.isRecord(line)) {
 			return true
 		}
-		if delimited && s.Delimiter != Space {
+		if delimited && (s.Delimiter != Space || len(bytes.TrimRight(line, "\r\n")) == s.blanks) {
 			if s.Empty++; s.Empty == 1 {
 				s.emptyAt = s.at
 			}

@@ -201,7 +201,7 @@ func TestLowestStopsWhenCancelled(t *testing.T) {
 }
 
 func BenchmarkLowest(b *testing.B) {
-	for _, n := range []int{16, 24, 48, 96, 128, 256, 1000} {
+	for _, n := range []int{24, 64, 256, 1000} {
 		a, work := randomSymmetric(n), NewMatrix[float64](n, n)
 		for _, backend := range Available() {
 			for _, count := range []int{10, n} {

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/ascfast/ascfast/dataio/internal/column"
 	"github.com/ascfast/ascfast/dataio/internal/text"
 )
@@ -165,8 +167,12 @@ func (c *coder) value(cells *column.Texts, i, count int, how spelling) (float64,
 }
 
 func (c *coder) level(cell []byte, count int, how spelling) (float64, error) {
-	name := levelName(cell)
-	code, known := c.codes[name]
+	code, known := c.codes[string(cell)] // A model may have any spelling.
+	var name string
+	if !known {
+		name = levelName(cell)
+		code, known = c.codes[name]
+	}
 	switch {
 	case known:
 	case len(cell) == 0 || !how.exact && isMissingLevel(cell):
@@ -207,7 +213,7 @@ func levelName(cell []byte) string {
 			return whole
 		}
 	}
-	return string(cell)
+	return norm.NFC.String(string(cell))
 }
 
 // mode returns the most common level of a column whose levels are final.

@@ -28,7 +28,7 @@ func (l *loader) isIndex(p *plan, j int, isText bool, sample func() []string) (b
 	case name == "level_0" && slices.Contains(p.names, "index") || name == "index" && slices.Contains(p.names, "level_0"):
 		return true, nil
 	case j != slices.IndexFunc(p.roles, func(r role) bool { return r != blank }):
-		if isText && p.id < 0 && holdsIDs(p.name(j), sample) {
+		if isText && p.id < 0 && (holdsIDs(p.name(j), sample) || name == "name" && text.Distinct(sample())) {
 			return true, nil
 		}
 		if l.first == nil && !l.labelsOnly && !isText && holdsIDs(p.name(j), sample) {

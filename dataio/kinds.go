@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/ascfast/ascfast/dataio/internal/text"
 	"github.com/ascfast/ascfast/rows"
 )
@@ -100,6 +102,9 @@ func (l *loader) finishKinds() error {
 			free = append(free, l.first.name(j))
 		default:
 			l.renumberings = append(l.renumberings, renumbering{slot, c.sortLevels()})
+			if a, b := c.twins(); a != b {
+				l.Warnings = append(l.Warnings, fmt.Sprintf("in column %s, %s and %s are two levels; if they mean the same, spell them alike", l.first.show(j), quote(a), quote(b)))
+			}
 		}
 		l.Kinds[slot].Levels = c.names
 	}
@@ -117,6 +122,19 @@ func (c *coder) strayWord() string {
 		return ""
 	}
 	return slices.Min(words)
+}
+
+// twins returns two levels that differ only in case, width, padding or a full stop, if there are any.
+func (c *coder) twins() (a, b string) {
+	seen := map[string]string{}
+	for _, name := range c.names {
+		key := strings.ToLower(strings.Trim(norm.NFKC.String(name), " ."))
+		if other, found := seen[key]; found {
+			return other, name
+		}
+		seen[key] = name
+	}
+	return "", ""
 }
 
 func (c *coder) isFreeText() bool {

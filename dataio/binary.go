@@ -51,6 +51,9 @@ func (l *loader) readNPY(in *input) error {
 	}
 	a := array.New(data, header.Type, shape[0], shape[1], header.Fortran)
 	a.Start = header.Size
+	if l.graph && l.listsEdges(a.Rows, a.Columns(), a.Type) {
+		return l.readArrayOfEdges(in, a)
+	}
 	return l.addArray(a)
 }
 

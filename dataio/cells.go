@@ -28,7 +28,7 @@ func KindOf(cells []string, counts []int) (rows.Kind, error) {
 		}
 	}
 	if word := c.strayWord(); word != "" {
-		return rows.Kind{}, withAdvice(notNumberError([]byte(word)), "mend it, or leave the column out")
+		return rows.Kind{}, withAdvice(advice{}.notNumber([]byte(word)), "mend it, or leave the column out")
 	}
 	if c.isFreeText() {
 		return rows.Kind{}, errFreeText

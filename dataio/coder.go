@@ -31,8 +31,9 @@ const voters = 200
 // coder turns the cells of a feature that are not plain numbers into numbers, alike in all files.
 type coder struct {
 	sync.Mutex
-	holds   content
-	options *Options
+	advice
+	holds         content
+	allowsMissing bool
 	// declared says that the user or the file calls the column a category, and fixed that a model does.
 	declared, fixed bool
 
@@ -94,8 +95,8 @@ func (c *coder) encode(dst []float64, stride int, set *cellSet, how spelling) (i
 	set.values = set.values[:0]
 	for i := range set.cells.Len() {
 		value, err := c.value(&set.cells, i, set.counts[i], how)
-		if err == nil && math.IsNaN(value) && !c.options.allowsMissing() {
-			err = missingError(set.cells.At(i), c.holds == levels)
+		if err == nil && math.IsNaN(value) && !c.allowsMissing {
+			err = c.missing(set.cells.At(i), c.holds == levels)
 		}
 		if err != nil {
 			return slices.Index(set.places, int32(i)), err
@@ -163,7 +164,7 @@ func (c *coder) value(cells *column.Texts, i, count int, how spelling) (float64,
 	if value, ok := text.ParseNumber(cell, how.decimal); ok {
 		return value, nil
 	}
-	return 0, notNumberError(cell)
+	return 0, c.notNumber(cell)
 }
 
 func (c *coder) level(cell []byte, count int, how spelling) (float64, error) {
@@ -244,12 +245,4 @@ func (c *coder) date(cells *column.Texts, i int) (float64, error) {
 		return seconds, nil
 	}
 	return 0, errors.New(quote(cell) + " is not a date as the others are; mend it, or leave the column out with --drop-columns")
-}
-
-func missingError(cell []byte, isCategory bool) error {
-	var level string
-	if isCategory && len(cell) > 0 {
-		level = "; if it is a level, name the column with --category-columns"
-	}
-	return fmt.Errorf("the value is missing (%s); give --missing drop or --missing mean, or leave the column out with --drop-columns%s", quote(cell), level)
 }

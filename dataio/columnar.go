@@ -181,7 +181,7 @@ func (f *columnFile) chooseCoders() ([]*coder, error) {
 		if c == nil && !field.Time || c != nil && c.holds == seen && (seen == numbers || seen == dates) {
 			continue
 		}
-		coders[slot] = cmp.Or(c, f.numberCoder())
+		coders[slot] = cmp.Or(c, f.newCoder(numbers))
 		// The groups are read in no fixed order, so the first cells settle beforehand what the column holds.
 		err := f.texts(j, func(texts *column.Texts) error {
 			if coders[slot].settle(texts) {
@@ -195,9 +195,6 @@ func (f *columnFile) chooseCoders() ([]*coder, error) {
 	}
 	return coders, nil
 }
-
-func (l *loader) numberCoder() *coder { return &coder{holds: numbers, options: &l.options} }
-
 func (f *columnFile) texts(j int, emit func(*column.Texts) error) error {
 	for group, count := range f.Groups() {
 		err := f.Texts(group, j, func(texts *column.Texts) error {

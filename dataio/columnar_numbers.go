@@ -34,7 +34,7 @@ func (f *columnFile) numbers(fields []int, coders []*coder, size int64) (_ *arra
 	for slot, j := range fields {
 		field := f.Fields()[j]
 		if field.Type.Size == 0 && coders[slot] == nil {
-			coders[slot] = f.numberCoder()
+			coders[slot] = f.newCoder(numbers)
 		}
 		if c := coders[slot]; c == nil && !field.Type.FitsFloat32() || c != nil && c.holds != levels {
 			t = array.TypeOf[float64]()

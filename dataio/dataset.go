@@ -43,7 +43,9 @@ type Dataset struct {
 	ids                        idList
 	inputRows                  int
 	kept                       *keptRows
-	renumberings               []renumbering
+	// graph says that the files hold pairs of nodes.
+	graph        bool
+	renumberings []renumbering
 }
 
 // origin is the file that a range of rows came from.
@@ -125,7 +127,7 @@ func (d *Dataset) Locate(err error) error {
 		located.Column = from.plan.show(from.plan.weight)
 	}
 	if place.Err == rows.ErrNotFinite && d.Source != nil {
-		located.Err = fmt.Errorf("%w; mend the value, or if it is missing (NaN) give --missing drop or --missing mean", place.Err)
+		located.Err = fmt.Errorf("%w; mend the value, or if it is missing (NaN) %s", place.Err, advice{pairs: d.graph}.forMissing())
 	}
 	return located
 }

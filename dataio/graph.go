@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ascfast/ascfast/dataio/internal/column"
 	"github.com/ascfast/ascfast/dataio/internal/text"
@@ -34,56 +33,6 @@ func (l *loader) loadGraph(paths []string) (*Dataset, error) {
 	}
 	l.graph, l.numbersOnly = true, true
 	return l.load(paths, (*loader).finishGraph)
-}
-
-// holdsEdges tells a list of edges from a dense matrix.
-func (f *columnFile) holdsEdges() bool {
-	if format := f.options.Format; format == "matrix" || f.first != nil {
-		return false
-	}
-	_, _, named := endColumns(&plan{names: f.names()})
-	fields, stored := f.edgeFields(), f.Fields()
-	if len(fields) < 2 || stored[fields[0]].Length > 0 || stored[fields[1]].Length > 0 {
-		return false
-	}
-	return named || f.edges != nil || f.options.WeightColumn != "" || stored[fields[1]].Type.Size == 0 ||
-		len(fields) <= 4 && f.rowCount() > len(fields) && stored[fields[1]].Type.Kind != 'f'
-}
-
-// edgeFields returns all fields but the index.
-func (f *columnFile) edgeFields() (fields []int) {
-	for j, field := range f.Fields() {
-		if j != f.index && !strings.HasPrefix(field.Name, "__index_level_") {
-			fields = append(fields, j)
-		}
-	}
-	return fields
-}
-
-// readEdges reads the file as the text that it would be saved as.
-func (f *columnFile) readEdges(in *input) error {
-	fields, all := f.edgeFields(), f.names()
-	names := make([]string, len(fields))
-	for i, j := range fields {
-		names[i] = all[j]
-	}
-	reader := in.transcribe(func(write func([]string) error) error {
-		line := make([]string, len(fields))
-		for group, count := range f.Groups() {
-			cells, err := f.wholeGroup(group, fields)
-			for row := 0; row < count && err == nil; row++ {
-				for i := range line {
-					line[i] = string(cells[i].At(row))
-				}
-				err = write(line)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return f.readLaidOut(reader, f.options.transcribed(names), true)
 }
 
 // looksLikeEdges tells a list of edges from a dense matrix.

@@ -78,7 +78,7 @@ func (l *loader) identify(path string, in *input) error {
 	} else if err != nil && err != io.EOF {
 		return err
 	}
-	if in.format = l.options.Format; in.format == "" || in.format == "auto" || in.format == "matrix" {
+	if in.format = l.options.Format; in.format == "" || in.format == "auto" || in.format == "matrix" || in.format == "edges" && l.graph {
 		if in.format, err = formatOf(path, lead); err != nil {
 			return err
 		}

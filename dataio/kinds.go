@@ -27,8 +27,11 @@ func (l *loader) coder(slot int, seen content, declared bool) *coder {
 		}
 		return c
 	}
-	c := &coder{holds: seen, declared: declared, options: &l.options, ordered: l.options.DateOrder != ""}
-	c.calendar.MonthFirst = l.options.DateOrder == "mdy"
+	if seen == numbers && !declared && l.options.Kinds == nil {
+		return nil
+	}
+	c := l.newCoder(seen)
+	c.declared = declared
 	switch kinds := l.options.Kinds; {
 	case slot < len(kinds) && kinds[slot].Levels != nil:
 		c.holds, c.fixed = levels, true
@@ -49,6 +52,11 @@ func (l *loader) coder(slot int, seen content, declared bool) *coder {
 	}
 	l.coders[slot] = c
 	return c
+}
+
+func (l *loader) newCoder(holds content) *coder {
+	order := l.options.DateOrder
+	return &coder{advice: l.advice(), holds: holds, allowsMissing: l.options.allowsMissing(), ordered: order != "", calendar: text.Calendar{MonthFirst: order == "mdy"}}
 }
 
 // needsLevels reports whether the flags, the model or the files so far have a category.
@@ -97,7 +105,7 @@ func (l *loader) finishKinds() error {
 			l.Warnings = append(l.Warnings, fmt.Sprintf("in column %s, %d rows have a level that the model lacks, such as %s", l.first.show(j), c.unknown, quote(c.novelty)))
 		case c.fixed:
 		case !c.declared && c.strayWord() != "":
-			return &Error{Column: l.first.show(j), Err: notNumberError([]byte(c.strayWord()))}
+			return &Error{Column: l.first.show(j), Err: c.notNumber([]byte(c.strayWord()))}
 		case !c.declared && c.isFreeText():
 			free = append(free, l.first.name(j))
 		default:

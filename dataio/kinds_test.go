@@ -21,7 +21,7 @@ func TestCategoriesAndDates(t *testing.T) {
 		want    string
 	}{
 		"k,x\nb,1\nnone,2\nb,3\n":                                                    {want: "[k x] [{[b none] false} {[] false}] [0 1 1 2 0 3]"},
-		"k\ne\u0301\n\u00e9\nb\nb\n": {want: "[k] [{[b \u00e9] false}] [1 1 0 0]"},
+		"k\ne\u0301\n\u00e9\nb\nb\n":                                                 {want: "[k] [{[b \u00e9] false}] [1 1 0 0]"},
 		"f,g\ntrue,TRUE\nFalse,TRUE\ntrue,TRUE\n":                                    {want: "[f g] [{[False True] false} {[False True] false}] [1 1 0 1 1 1]"},
 		"New York,Tier 1\nRome,Tier 2\nNew York,Tier 1\n":                            {want: "[] [{[New York Rome] false} {[Tier 1 Tier 2] false}] [0 0 1 1 0 0]"},
 		"x,k\n1,c\n2,NA\n3,b\n4,b\n5,c\n":                                            {Options{Missing: "mean"}, "[x k] [{[] false} {[b c] false}] [1 1 2 0 3 0 4 0 5 1]"},

@@ -27,8 +27,8 @@ type loader struct {
 	first *plan
 	// labelsOnly reads the classes and ids of a file, and no features.
 	labelsOnly bool
-	// graph says that the files hold pairs of nodes, and distances that smaller values are the closer.
-	graph, distances bool
+	// distances says that the smaller values of a graph are the closer.
+	distances bool
 	// numbersOnly refuses categories and dates.
 	numbersOnly bool
 	// bipartite says that a list of edges has one kind of node in each column.

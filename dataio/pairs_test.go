@@ -30,6 +30,8 @@ func TestEdgesMeanWhatTheFileSays(t *testing.T) {
 		"ratings.csv": {"userId,movieId,rating\n1,1,4\n", Options{}, "[left:1 right:1] [0 4 0 0]"},
 		"sides.txt":   {"9 5\n", Options{Bipartite: true}, "[9 5] [0 1 0 0]"},
 		"g.graph":     {"% note\n3 1 011\n7 3 2\n7\n7 1 2\n", Options{}, "[1 2 3] [0 0 2 0 0 0 2 0 0]"},
+		"whole.npy":   {npy("<i4", false, "3,2", []int32{4, 7, 7, 4, 4, 7}), Options{}, "[4 7] [0 2 1 0]"},
+		"floats.npy":  {npy("<f8", false, "1,3", []float64{4, 7, 0.5}), Options{Format: "edges"}, "[4 7] [0 0.5 0 0]"},
 		"g.adjlist":   {"# note\nb a\nc\n", Options{}, "[b a c] [0 1 0 0 0 0 0 0 0]"},
 	} {
 		data, err := OpenGraph(t.Context(), []string{save(t, name, c.content)}, c.options)

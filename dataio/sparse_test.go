@@ -147,6 +147,7 @@ func TestBadGraphs(t *testing.T) {
 		"*Vertices 2\n*Edges\n1 3\n":                                   {"line 3", "1 to 2"},
 		"*Vertices 99999999999\n":                                      {"limit"},
 		"5 9\n2\n1 3\n2 4 5\n1 2 3 5\n3\n":                             {"METIS", "9 edges"},
+		",a,b\na,0,\nb,1,0\n":                                          {"missing", "both sides"},
 		"digraph g {\n}\n":                                             {"DOT", "GraphML"},
 		banner + "2 2 2\n1 1 1\n":                                      {"truncated"},
 		banner + "2 2 1\n1 3 1\n":                                      {"line 3", "1 to 2"},

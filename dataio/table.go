@@ -46,7 +46,7 @@ func (l *loader) readText(in *input) error {
 		return l.readARFF(in, reader)
 	}
 	l.sawLayout, l.bipartite = true, l.bipartite || bytes.HasPrefix(head, []byte("% bip"))
-	return l.readLaidOut(reader, l.options.hints(), format == "edges")
+	return l.readLaidOut(reader, l.options.hints(), format == "edges" || l.options.Format == "edges")
 }
 
 // readLaidOut works out the layout of a text, and reads it as a table or as a list of edges.
@@ -97,7 +97,7 @@ func (l *loader) readTable(reader *text.Reader, layout *text.Layout, stated decl
 
 func (l *loader) planTable(layout *text.Layout, stated declarations) (*table, error) {
 	s := schema{width: layout.Width, names: layout.Names, blank: layout.Blank, class: stated.class}
-	t := &table{layout: layout, allowsMissing: l.options.allowsMissing() || l.labelsOnly}
+	t := &table{layout: layout, advice: l.advice(), allowsMissing: l.options.allowsMissing() || l.labelsOnly}
 	for _, key := range l.current().keysBeside(layout.Names) {
 		if s.width++; s.names != nil {
 			s.names = append(slices.Clip(s.names), key.name)
@@ -150,13 +150,13 @@ func (l *loader) commit(t *table, c *tableChunk, lines int) error {
 	t.gap.extend(c.leading, lines)
 	if c.rows > 0 && t.gap.count > 0 {
 		if !t.allowsMissing {
-			return &Error{Row: l.inputRows - l.current().first + 1, Line: t.gap.line, Err: errEmptyRow}
+			return &Error{Row: l.inputRows - l.current().first + 1, Line: t.gap.line, Err: t.emptyRow()}
 		}
-		for ; t.gap.count > 0; t.gap.count-- {
-			var empty tableChunk
-			t.reset(&empty)
-			t.addEmptyRow(&empty)
-			if err := l.addChunk(t, &empty); err != nil {
+		for empty := new(tableChunk); t.gap.count > 0; {
+			for t.reset(empty); t.gap.count > 0 && len(empty.values) < blockValues && empty.rows < blockValues; t.gap.count-- {
+				t.addEmptyRow(empty)
+			}
+			if err := l.addChunk(t, empty); err != nil {
 				return err
 			}
 		}

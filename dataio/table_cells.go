@@ -64,24 +64,16 @@ func (t *table) oddNumber(cell []byte, j int) (float64, error) {
 	case text.IsMissing(cell) && t.allowsMissing:
 		return math.NaN(), nil
 	case text.IsMissing(cell):
-		return 0, missingError(cell, false)
+		return 0, t.missing(cell, false)
 	case text.IsInfinite(cell):
 		return 0, fmt.Errorf("%s is %w; mend or remove the row", quote(cell), rows.ErrNotFinite)
 	case t.names != nil && string(cell) == t.names[j]:
 		return 0, errRepeatedHeader
 	}
 	if j == 0 && t.id < 0 {
-		return 0, fmt.Errorf("%w; if the column holds ids, give --id-column 1", notNumberError(cell))
+		return 0, fmt.Errorf("%w; if the column holds ids, give --id-column 1", t.notNumber(cell))
 	}
-	return 0, notNumberError(cell)
-}
-
-func notNumberError(cell []byte) error {
-	_, point := text.ParseNumber(cell, '.')
-	if _, comma := text.ParseNumber(cell, ','); point || comma {
-		return fmt.Errorf("%s does not have the decimal mark of the first rows; mend it, or name the mark with --decimal", quote(cell))
-	}
-	return errors.New(quote(cell) + " is not a number; mend it, or name the column with --drop-columns or, if it is a category, --category-columns; --skip-lines skips lines above the table")
+	return 0, t.notNumber(cell)
 }
 
 // repeatsHeader reports whether the current row has the names of all features, in a table of several that are all words.
@@ -117,7 +109,7 @@ func (t *table) parseList(cell []byte, row []float64) (err error) {
 		case text.IsMissing(item) && t.allowsMissing:
 			value = math.NaN()
 		case text.IsMissing(item):
-			err = missingError(item, false)
+			err = t.missing(item, false)
 		default:
 			err = fmt.Errorf("%s in the list is not a finite number; mend it", quote(item))
 		}
@@ -131,7 +123,7 @@ func (t *table) parseList(cell []byte, row []float64) (err error) {
 	case err != nil:
 		return err
 	case missing && !t.allowsMissing:
-		return missingError(cell, false)
+		return t.missing(cell, false)
 	case missing:
 		setMissing(row)
 	case count != len(row):

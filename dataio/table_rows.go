@@ -11,14 +11,12 @@ import (
 	"github.com/ascfast/ascfast/dataio/internal/text"
 )
 
-var (
-	errRepeatedHeader = errors.New("the line repeats the header; remove it, or give the files that were joined as several inputs")
-	errEmptyRow       = errors.New("every value of the row is missing; remove it, or give --missing drop or --missing mean")
-)
+var errRepeatedHeader = errors.New("the line repeats the header; remove it, or give the files that were joined as several inputs")
 
 // table parses the chunks of one file.
 type table struct {
 	*plan
+	advice
 	layout        *text.Layout
 	allowsMissing bool
 	// width is the number of values in a row.
@@ -129,7 +127,7 @@ func (t *table) passEmptyRows(s *text.Scanner, c *tableChunk, more bool) *Error 
 	case !more:
 		c.trailing = emptyRows{s.Empty, s.EmptyLine() + 1}
 	case !t.allowsMissing:
-		return &Error{Row: c.rows + 1, Line: s.EmptyLine() + 1, Err: errEmptyRow}
+		return &Error{Row: c.rows + 1, Line: s.EmptyLine() + 1, Err: t.emptyRow()}
 	default:
 		for range s.Empty {
 			t.addEmptyRow(c)

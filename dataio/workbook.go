@@ -2,6 +2,8 @@ package dataio
 
 import (
 	"archive/zip"
+	"cmp"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -15,21 +17,17 @@ import (
 // The size of a sheet in Excel.
 const sheetRows, sheetColumns = 1 << 20, 1 << 14
 
+const maxSharedStrings = 1 << 26
+
 func damagedWorkbook(err error) error {
 	return fmt.Errorf("the Excel workbook is damaged (%w); copy or save it again", err)
 }
 
 // readWorkbook reads one sheet as the CSV file that it would be saved as.
 func (l *loader) readWorkbook(in *input, zipped *zip.Reader) error {
-	// The library would take a damaged sheet for a shorter one.
 	for _, member := range zipped.File {
-		content, err := member.Open()
-		if err == nil {
-			_, err = io.Copy(io.Discard, &meter{loader: l, source: content})
-			content.Close()
-		}
-		if err != nil {
-			return damagedWorkbook(err)
+		if err := l.checkPart(member); err != nil {
+			return cmp.Or(l.pool.Err(), damagedWorkbook(err))
 		}
 	}
 	book, err := xlsxreader.NewReaderZip(zipped)
@@ -57,6 +55,34 @@ func (l *loader) readWorkbook(in *input, zipped *zip.Reader) error {
 		return l.readLaidOut(reader, l.options.transcribed(nil), l.options.Format == "edges")
 	}
 	return ErrEmpty
+}
+
+// checkPart reads a part of a workbook through. The library would take a damaged sheet
+// for a shorter one, and takes memory for as many shared strings as their list claims.
+func (l *loader) checkPart(member *zip.File) error {
+	content, err := member.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	stream := &meter{loader: l, source: content}
+	if strings.HasSuffix(strings.ToLower(member.Name), "sharedstrings.xml") {
+		for decoder, found := xml.NewDecoder(stream), false; !found; {
+			token, err := decoder.Token()
+			if err != nil {
+				return err
+			}
+			var root xml.StartElement
+			root, found = token.(xml.StartElement)
+			for _, attribute := range root.Attr {
+				if count, _ := strconv.Atoi(attribute.Value); attribute.Name.Local == "count" && uint(count) > maxSharedStrings {
+					return fmt.Errorf("it claims %d cells of text, and the limit is %d", count, maxSharedStrings)
+				}
+			}
+		}
+	}
+	_, err = io.Copy(io.Discard, stream)
+	return err
 }
 
 // chooseSheets returns the sheet that the options name, or else all.

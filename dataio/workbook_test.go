@@ -35,4 +35,6 @@ func TestWorkbook(t *testing.T) {
 	}
 	_, err := Open(t.Context(), []string{save(t, "t.xlsx", strings.Replace(content, `<row r="5">`, `<<ow r="5">`, 1))}, Options{})
 	wantError(t, err, "damaged")
+	_, err = Open(t.Context(), []string{save(t, "t.xlsx", zipped(zip.Store, ".xml", map[string]string{"xl/workbook": "", "xl/sharedStrings": `<sst count="99999999999"/>`}))}, Options{})
+	wantError(t, err, "limit")
 }

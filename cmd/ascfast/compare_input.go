@@ -62,7 +62,10 @@ func setsIn(input string) (paths []string) {
 // setName is a file's name without its extensions, or its path if another file has that name.
 func setName(path string, all []string) string {
 	short := func(path string) string {
-		name := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".gz"), ".zst")
+		name := filepath.Base(path)
+		for _, compression := range []string{".gz", ".zst", ".bz2", ".xz"} {
+			name = strings.TrimSuffix(name, compression)
+		}
 		return strings.TrimSuffix(name, filepath.Ext(name))
 	}
 	name := short(path)

@@ -116,7 +116,7 @@ func (f *columnFile) readColumns(size int64) error {
 		return f.listAmongOthers(p, p.features[list])
 	}
 	first := f.Fields()[p.features[0]]
-	if p.isList = first.Length > 0; f.Sparse != nil || first.Sparse && first.Length > widestDense && f.features.Rows() == 0 {
+	if p.isList = first.Length > 0; f.Sparse != nil || first.Sparse && first.Length > widestDense && f.features.Rows() == 0 && !f.graph {
 		return f.readSparse(p.features[0])
 	}
 	coders, err := f.chooseCoders()
@@ -137,6 +137,9 @@ func (f *columnFile) readSparse(j int) error {
 	vectors, ok := f.Reader.(column.SparseReader)
 	if !ok {
 		return errMixed
+	}
+	if f.plan.weight >= 0 {
+		return optionErrorf("sparse vectors take no weights; give the column to --drop-columns in place of --weight-column")
 	}
 	a := &sparse.CSR[float32]{Rows: f.rowCount(), Columns: f.Fields()[j].Length, Offsets: []int64{0}}
 	for group := range f.Groups() {

@@ -2,6 +2,7 @@ package ascfast
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -58,7 +59,10 @@ func FitMany(ctx context.Context, data rows.Source, ks []int, opts Options, stor
 	}
 
 	// 4. The local anchor embedding P carries them to every row.
-	if results, err = r.resultsOf(method.TotalsOf(data), training, problem, clusterings); err != nil {
+	results, err = r.resultsOf(method.TotalsOf(data), training, problem, clusterings)
+	if opts.unspread = errors.Is(err, method.ErrBetweenRows); opts.unspread {
+		return FitMany(ctx, data, ks, opts, stores...)
+	} else if err != nil {
 		return nil, err
 	}
 	if err := r.labelAll(results, data, stores); err != nil {

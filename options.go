@@ -61,6 +61,9 @@ type Options struct {
 	// Graph tunes the cut of a given graph, of NeighborGraph, or of the Learned graph of the anchors.
 	Graph GraphOptions
 	Runtime
+
+	// unspread is set for the second try after [method.ErrBetweenRows].
+	unspread bool
 }
 
 // Method is a clustering algorithm.

@@ -80,7 +80,7 @@ func (r *run) methodConfig(ks ...int) method.Config {
 
 // frameOptions returns how the run turns rows into points.
 func (r *run) frameOptions() frame.Options {
-	opts := frame.Options{Names: r.ColumnNames, Kinds: r.ColumnKinds, Examples: r.examples}
+	opts := frame.Options{Names: r.ColumnNames, Kinds: r.ColumnKinds, Examples: r.examples, Unspread: r.unspread}
 	if r.Metric != AutoMetric {
 		opts.Metric = frame.Metric(r.Metric)
 	}

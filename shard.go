@@ -110,6 +110,9 @@ func Solve(ctx context.Context, merged *Sample, k int, opts Options, count func(
 		return nil, err
 	}
 	result, err = only(r.solve(plan, data, k))
+	if r.unspread = errors.Is(err, method.ErrBetweenRows); r.unspread {
+		result, err = only(r.solve(plan, data, k))
+	}
 	if fault, ok := errors.AsType[*DataError](err); ok && fault.Row >= 0 {
 		fault.Row = positions[fault.Row]
 	}

@@ -35,6 +35,9 @@ type Dataset struct {
 	// Notes and Warnings are sentences on how the files were read.
 	Notes, Warnings []string
 
+	// exact has the values of Sparse where float32 blurs them.
+	exact []float64
+
 	store  *store.Store
 	closed atomic.Bool
 	files  []origin
@@ -190,6 +193,9 @@ func (s source) Read(first, count int, scratch *rows.Scratch) (block rows.Block,
 		}
 	} else {
 		block.Float32, err = readBlock(s, first, count, scratch, scratch.Float32)
+	}
+	if err == nil {
+		block.Remainders, err = s.remainders(block.Float64, first, scratch)
 	}
 	if err == nil && s.weights.Rows() > 0 {
 		block.Weights = scratch.Weights(count)

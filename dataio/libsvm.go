@@ -17,7 +17,7 @@ type libsvmChunk struct {
 	// ends has the number of entries up to the end of each row.
 	ends    []int64
 	indices []int32
-	values  []float32
+	values  []float64
 	classes column.Texts
 	// width is above every index so far, and unknown counts the entries that were left out for being above a limit.
 	width, unknown int
@@ -37,9 +37,9 @@ func isLIBSVM(head []byte) bool {
 // readLIBSVM keeps indices as they are written, so that files which count from 0 and from 1 cannot be confused.
 func (l *loader) readLIBSVM(reader *text.Reader) error {
 	var (
-		a       = &sparse.CSR[float32]{Offsets: []int64{0}, Columns: l.options.Width}
+		a       = &sparse.CSR[float64]{Offsets: []int64{0}, Columns: l.options.Width}
 		indices [][]int32
-		values  [][]float32
+		values  [][]float64
 		unknown int
 	)
 	err := text.Parse(l.pool, reader, func(c *libsvmChunk, data []byte) { c.parse(data, l.options.Width) }, func(c *libsvmChunk, lines int) error {
@@ -64,7 +64,7 @@ func (l *loader) readLIBSVM(reader *text.Reader) error {
 	if a, err = canonical(l.pool, a); err != nil {
 		return err
 	}
-	return l.addSparse(a, true)
+	return l.addDoubles(a, true)
 }
 
 func (c *libsvmChunk) parse(data []byte, limit int) {
@@ -110,7 +110,7 @@ func (c *libsvmChunk) parseRow(line []byte, limit int) error {
 		case limit > 0 && index >= limit:
 			c.unknown++
 		default:
-			c.indices, c.values, c.width = append(c.indices, int32(index)), append(c.values, float32(value)), max(c.width, index+1)
+			c.indices, c.values, c.width = append(c.indices, int32(index)), append(c.values, value), max(c.width, index+1)
 		}
 		at = end
 	}

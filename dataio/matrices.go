@@ -159,14 +159,20 @@ func (l *loader) addSparse(a *sparse.CSR[float32], openWidth bool) error {
 		all.Offsets = append(all.Offsets, int64(len(all.Indices))+offset)
 	}
 	all.Rows, all.Columns = all.Rows+a.Rows, max(all.Columns, a.Columns)
+	if l.exact != nil {
+		l.exact = widened(l.exact, a.Values)
+	}
 	all.Indices, all.Values = append(all.Indices, a.Indices...), append(all.Values, a.Values...)
 	return nil
 }
 
-// addMatrix adds a sparse matrix as features or as a graph, as its type says. Its first row has the given id in a graph.
+// addMatrix adds a sparse matrix as features or, in float64, as a graph. Its first row has the given id in a graph.
 func addMatrix[T sparse.Float](l *loader, a *sparse.CSR[T], firstID int) error {
 	if features, ok := any(a).(*sparse.CSR[float32]); ok {
 		return l.addSparse(features, false)
+	}
+	if !l.graph {
+		return l.addDoubles(any(a).(*sparse.CSR[float64]), false)
 	}
 	if l.inputRows > 0 {
 		return errOneGraph

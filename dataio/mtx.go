@@ -10,7 +10,6 @@ import (
 	"github.com/ascfast/ascfast/dataio/internal/array"
 	"github.com/ascfast/ascfast/dataio/internal/store"
 	"github.com/ascfast/ascfast/dataio/internal/text"
-	"github.com/ascfast/ascfast/sparse"
 )
 
 // market is what the first lines of a Matrix Market file state.
@@ -22,8 +21,8 @@ type market struct {
 }
 
 // marketChunk is the entries of one chunk, or its first fault.
-type marketChunk[T sparse.Float] struct {
-	entries[T]
+type marketChunk struct {
+	entries[float64]
 	listed int
 	err    *Error
 }
@@ -66,7 +65,7 @@ func readMarketHeader(reader *text.Reader) (m market, err error) {
 	return m, nil
 }
 
-func readMarket[T sparse.Float](l *loader, in *input) error {
+func (l *loader) readMarket(in *input) error {
 	reader, err := l.openText(in)
 	if err != nil {
 		return err
@@ -78,7 +77,7 @@ func readMarket[T sparse.Float](l *loader, in *input) error {
 	if m.dense {
 		return l.readDenseMarket(reader, m)
 	}
-	pieces, err := readMarketEntries[T](l, reader, m)
+	pieces, err := l.readMarketEntries(reader, m)
 	if err != nil {
 		return err
 	}
@@ -89,12 +88,12 @@ func readMarket[T sparse.Float](l *loader, in *input) error {
 	return addMatrix(l, a, 1)
 }
 
-func readMarketEntries[T sparse.Float](l *loader, reader *text.Reader, m market) (*entryPieces[T], error) {
+func (l *loader) readMarketEntries(reader *text.Reader, m market) (*entryPieces[float64], error) {
 	var (
-		pieces entryPieces[T]
+		pieces entryPieces[float64]
 		listed int64
 	)
-	err := text.Parse(l.pool, reader, func(c *marketChunk[T], data []byte) {
+	err := text.Parse(l.pool, reader, func(c *marketChunk, data []byte) {
 		c.reset()
 		s := text.NewScanner(data, text.Dialect{Delimiter: text.Space})
 		for c.listed = 0; c.err == nil && s.Record(); c.listed++ {
@@ -102,7 +101,7 @@ func readMarketEntries[T sparse.Float](l *loader, reader *text.Reader, m market)
 				c.err = &Error{Line: s.Line() + 1, Err: err}
 			}
 		}
-	}, func(c *marketChunk[T], lines int) error {
+	}, func(c *marketChunk, lines int) error {
 		listed += int64(c.listed)
 		pieces.add(&c.entries)
 		return c.err.after(lines)
@@ -113,7 +112,7 @@ func readMarketEntries[T sparse.Float](l *loader, reader *text.Reader, m market)
 	return &pieces, err
 }
 
-func (c *marketChunk[T]) parseEntry(s *text.Scanner, m *market) error {
+func (c *marketChunk) parseEntry(s *text.Scanner, m *market) error {
 	var place [2]int32
 	for axis, size := range [2]int64{m.rows, m.columns} {
 		if m.dense {
@@ -132,20 +131,20 @@ func (c *marketChunk[T]) parseEntry(s *text.Scanner, m *market) error {
 	if !m.pattern && s.More {
 		value, ok = s.Number()
 	}
-	if !ok || s.More || T(value)-T(value) != 0 {
+	if !ok || s.More || value*0 != 0 {
 		return errors.New("the entry does not end as the banner announces, with one finite value or, for a pattern, none; mend it")
 	}
 	if m.dense {
-		c.values = append(c.values, T(value))
-	} else if c.add(place[0], place[1], T(value)); m.mirror != 0 && place[0] != place[1] {
-		c.add(place[1], place[0], T(m.mirror*value))
+		c.values = append(c.values, value)
+	} else if c.add(place[0], place[1], value); m.mirror != 0 && place[0] != place[1] {
+		c.add(place[1], place[0], m.mirror*value)
 	}
 	return nil
 }
 
 // readDenseMarket reads values that are listed by column, of a symmetric matrix only the lower triangle.
 func (l *loader) readDenseMarket(reader *text.Reader, m market) error {
-	pieces, err := readMarketEntries[float64](l, reader, m)
+	pieces, err := l.readMarketEntries(reader, m)
 	if err != nil {
 		return err
 	}

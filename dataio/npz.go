@@ -51,7 +51,7 @@ func (l *loader) readZip(in *input) error {
 		}
 	}
 	switch {
-	case z.members["format"] != nil && z.members["data"] != nil && l.graph:
+	case z.members["format"] != nil && z.members["data"] != nil && (l.graph || !z.fitsFloat32("data")):
 		return addSciPy[float64](z)
 	case z.members["format"] != nil && z.members["data"] != nil:
 		return addSciPy[float32](z)
@@ -79,6 +79,17 @@ func (l *loader) readZipped(member *zip.File) error {
 		return err
 	}
 	return l.read(&in)
+}
+
+// fitsFloat32 reports whether float32 holds every value of a member's type. A fault is left for the reading of it.
+func (z archive) fitsFloat32(name string) bool {
+	r, err := z.members[name].Open()
+	if err != nil {
+		return true
+	}
+	defer r.Close()
+	header, err := array.ReadHeader(r, int64(z.members[name].UncompressedSize64))
+	return err != nil || header.Type.FitsFloat32()
 }
 
 func addSciPy[T sparse.Float](z archive) error {

@@ -171,10 +171,7 @@ func (l *loader) read(in *input) error {
 	case "npz":
 		return l.readZip(in)
 	case "mtx":
-		if l.graph {
-			return readMarket[float64](l, in)
-		}
-		return readMarket[float32](l, in)
+		return l.readMarket(in)
 	}
 	return l.readText(in)
 }

@@ -61,7 +61,7 @@ func (l *loader) transposeSparse() (err error) {
 	if l.Sparse, err = sparse.Transpose(l.pool, l.Sparse); err != nil {
 		return err
 	}
-	l.inputRows, l.ids, l.IDColumn = l.Sparse.Rows, idList{}, ""
+	l.inputRows, l.ids, l.IDColumn, l.exact = l.Sparse.Rows, idList{}, "", nil
 	if len(l.files) > 1 {
 		return nil
 	}

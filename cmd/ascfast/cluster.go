@@ -19,9 +19,9 @@ matrix (LIBSVM, Matrix Market, SciPy .npz) or a graph, plain or compressed. Seve
 of them, are one data set; - is standard input. Labels count from 0 and come in input order.`,
 		examples: `
   ascfast cluster points.csv -k 3 -o labels.csv --plot clusters.png
-  ascfast cluster wine.csv -k auto --scale standard --label-column class --report report.json
+  ascfast cluster wine.csv -k auto --label-column class --report report.json
   ascfast cluster embeddings.npy -k 10,20,50 --metric cosine -o labels.parquet
-  ascfast cluster words.svm -k 20 --scale tfidf --metric cosine --model topics.model
+  ascfast cluster words.svm -k 20 --model topics.model
   ascfast cluster edges.txt --graph -k 12
 `,
 		define: defineCluster,
@@ -35,6 +35,7 @@ type clusterCall struct {
 	graph, distances bool
 	read             dataio.Options
 	options          ascfast.Options
+	learnFrom        string
 
 	out                                      rowOutputs
 	reportPath, modelPath, plotPath, profile string
@@ -56,6 +57,7 @@ func defineCluster(f *flagSet) action {
 	f.StringVar(&c.plotPath, "plot", "", "draw the clusters, eigenvalues and sizes in a .png or .svg `FILE`")
 	columnFlags(f, &c.read)
 	f.StringVar(&c.read.WeightColumn, "weight-column", "", "the `NAME` of the weights: how many rows each row counts as, or the edges' values")
+	f.StringVar(&c.learnFrom, "learn-from", "", "the `NAME` of a column that gives some rows a class; the features are weighed by how well they tell those apart")
 	for _, group := range []string{"Distances", "Method", "Cut"} {
 		optionFlags(f, group, c.options.Set)
 	}
@@ -88,7 +90,7 @@ func (c *clusterCall) check() error {
 	}
 	return cmp.Or(
 		check(),
-		f.refuse(c.graph, "does not apply to --graph and --distances, whose input holds pairs and no coordinates", "missing"),
+		f.refuse(c.graph, "does not apply to --graph and --distances, whose input holds pairs and no coordinates", "missing", "learn-from"),
 		f.refuse(cmp.Or(o.Graph.Assign, ascfast.KMeans) != ascfast.KMeans, "applies only to --assign kmeans", "restarts"),
 		f.refuse(c.ks[0] != ascfast.AutoK, "applies only to -k auto", "max-k"),
 		f.refuse(len(c.ks) > 1, "applies only to a single k", "model", "embedding", "confidence"),
@@ -147,6 +149,9 @@ func (c *clusterCall) open(s *session, inputs []string) (*dataio.Dataset, error)
 	}
 	if c.graph {
 		return dataio.OpenGraph(s.ctx, inputs, s.readOptions(c.read, c.options.Threads))
+	}
+	if c.learnFrom != "" {
+		return c.openToLearn(s, inputs)
 	}
 	return s.open(inputs, c.read, c.options.Threads)
 }

@@ -50,7 +50,7 @@ func (s *session) open(paths []string, o dataio.Options, threads int) (*dataio.D
 // features returns the rows of a data set, dense or sparse, as the engine takes them.
 func features(data *dataio.Dataset) rows.Source {
 	if data.Sparse != nil {
-		return rows.Sparse(data.Sparse)
+		return data.SparseRows()
 	}
 	return data.Source
 }

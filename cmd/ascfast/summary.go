@@ -70,6 +70,12 @@ func listSettings(settings ascfast.Settings) string {
 	if settings.Sigma > 0 {
 		parts[2] = fmt.Sprintf("sigma %.4g", settings.Sigma)
 	}
+	if settings.Metric != ascfast.Euclidean {
+		parts = slices.Insert(parts, 1, string(settings.Metric))
+	}
+	if settings.Scale != "" && settings.Scale != ascfast.Unscaled {
+		parts = slices.Insert(parts, 1, "scale "+string(settings.Scale))
+	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "none" }), ", ")
 }
 

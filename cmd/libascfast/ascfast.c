@@ -25,6 +25,11 @@ ascfast_status ascfast_options_set_names(ascfast_options *options, const char *c
 	return BRIDGE(error, goOptionsSetNames(options, (void *)names, count, error));
 }
 
+ascfast_status ascfast_options_set_classes(ascfast_options *options, const int32_t *classes, int64_t count,
+                                           ascfast_error *error) {
+	return BRIDGE(error, goOptionsSetClasses(options, (void *)classes, count, error));
+}
+
 ascfast_status ascfast_options_set_kinds(ascfast_options *options, const char *kinds, ascfast_error *error) {
 	return BRIDGE(error, goOptionsSetKinds(options, (void *)kinds, error));
 }

@@ -91,6 +91,11 @@ void ascfast_options_free(ascfast_options *options);
 ascfast_status ascfast_options_set(ascfast_options *options, const char *name, const char *value,
                                    ascfast_error *error);
 
+/* Gives each row of the fit a class, negative where it is not known. The columns are weighed by
+ * how well they tell the classes apart. The array is copied, and a count of 0 forgets it. */
+ascfast_status ascfast_options_set_classes(ascfast_options *options, const int32_t *classes, int64_t count,
+                                           ascfast_error *error);
+
 /* Names the columns. A model keeps the names, and the command matches files by them. */
 ascfast_status ascfast_options_set_names(ascfast_options *options, const char *const *names, int64_t count,
                                          ascfast_error *error);

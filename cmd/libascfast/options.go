@@ -62,6 +62,18 @@ func goOptionsSetNames(handle *C.ascfast_options, first **C.char, count C.int64_
 	})
 }
 
+//export goOptionsSetClasses
+func goOptionsSetClasses(handle *C.ascfast_options, first *C.int32_t, count C.int64_t, out *C.ascfast_error) C.ascfast_status {
+	return using(out, "options", handle, func(opts *ascfast.Options) error {
+		if count < 0 || count > maxElements {
+			return badCall("count is %d", count)
+		}
+		classes, err := buffer[int32]("classes", first, int(count))
+		opts.LearnFrom = append([]int32(nil), classes...)
+		return err
+	})
+}
+
 //export goOptionsSetProgress
 func goOptionsSetProgress(handle *C.ascfast_options, callback *C.ascfast_progress, user C.uintptr_t, out *C.ascfast_error) C.ascfast_status {
 	return using(out, "options", handle, func(opts *ascfast.Options) error {

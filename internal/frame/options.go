@@ -44,6 +44,8 @@ type Options struct {
 	// Width, unless 0, fits dense points to a neighbour graph for K clusters, where K is 0 if unknown. Wide
 	// rows are projected to about Width coordinates, directions of noise dropped, and lattices spread.
 	Width, K int
+	// Unspread leaves the lattices as they are.
+	Unspread bool
 }
 
 // Choice is the scale and metric that a frame was learned with, after every automatic choice.

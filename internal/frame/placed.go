@@ -51,6 +51,9 @@ func (p *Placed) placeDense(solver eigen.Solver, opts Options) (err error) {
 	if p.Dense, err = learnDense(solver, p.Sample, p.Sample.Weights, opts); err != nil {
 		return p.Sample.Locate(err)
 	}
+	if opts.Unspread {
+		p.Dense.lattices = nil
+	}
 	if p.Choice = p.Dense.Choice; opts.Width > 0 {
 		p.Points, p.Moved, err = p.Dense.train(solver, p.Sample, opts.K, opts.Width)
 	} else {

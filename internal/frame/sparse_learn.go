@@ -19,13 +19,13 @@ type sparseColumn struct {
 // learnSparse returns the frame that suits a sample. Scaling shifts no column, since that would fill in the zeros.
 func learnSparse(s *sparseSample, opts Options) *Sparse {
 	f := &Sparse{Choice: Choice{cmp.Or(opts.Scale, Unscaled), cmp.Or(opts.Metric, Euclidean)}, columns: s.columns, unknownGain: 1, Unit: 1}
-	if opts.Scale == AutoScale && opts.Metric != Euclidean && s.holdsCounts() {
+	columns, total := summarizeSparse(s)
+	if opts.Scale == AutoScale && opts.Metric != Euclidean && s.holdsCounts() && !slices.ContainsFunc(columns, sparseColumn.hasOffset) {
 		// Euclidean distances between counts mostly measure the length of a row.
 		f.Choice = Choice{TFIDF, Cosine}
 	}
 	// A cosine that nobody asked for must not refuse an empty row.
 	f.tfidf, f.cosine = f.Scale == TFIDF, opts.Metric == Cosine
-	columns, total := summarizeSparse(s)
 	// Centring a column that most rows have costs little, and keeps an offset from eating float32's digits.
 	centred := func(c sparseColumn) bool { return !f.UnitLength() && 2*c.count > len(s.rows) }
 	columns = append(
@@ -69,6 +69,12 @@ func summarizeSparse(s *sparseSample) (columns []sparseColumn, total float64) {
 		}
 	}
 	return columns, total
+}
+
+// hasOffset reports whether many nonzeros vary only far from zero, as years and times do and counts do not.
+func (c sparseColumn) hasOffset() bool {
+	const many, far = 10, 20
+	return c.count >= many && c.high > c.low && c.low > far*(c.high-c.low)
 }
 
 // gain returns the factor of a column among n rows of the given total weight.

@@ -20,8 +20,8 @@ const (
 	plainRatio = 30
 	// drownedShare is the share of the columns, and of their structure, that must be narrow before all are rescaled.
 	drownedShare = 0.25
-	// leastStructure is what chance may leave in hundreds of columns of noise.
-	leastStructure = 0.2
+	// chanceStructure bounds what chance leaves in a column of noise, on average.
+	chanceStructure = 0.01
 	// priorStructure leaves a column that shows none a fifth of the best one's weight, since not all structure shows.
 	priorStructure = 0.04
 	// valleyDeviations is how many standard errors sparser than the peaks on both sides a valley in one column is. Chance reaches 6.

@@ -7,18 +7,20 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// narrowFields lists the numbers that vary, and among them those that hardly count beside the rest. A column
-// is wide only by its spread within its modes, so one that is wide because it holds the clusters drowns none.
+// narrowFields lists those among the fields that vary, and among them those that hardly count beside the rest.
+// A column is wide only by its spread within its modes, so one that is wide because it holds the clusters drowns none.
 func narrowFields(fields []field, columns []profile, among []bool) (varied, narrow []int) {
-	var spreads []float64
+	var sizes, withins []float64
 	for i, f := range fields {
 		if c := columns[f.at]; among[i] && c.size > 0 {
-			varied, spreads = append(varied, i), append(spreads, c.within)
+			varied, sizes, withins = append(varied, i), append(sizes, c.size), append(withins, c.within)
 		}
 	}
-	usual := rootMeanSquare(spreads)
+	size, within := rootMeanSquare(sizes), rootMeanSquare(withins)
 	for _, i := range varied {
-		if narrowRatio*columns[fields[i].at].size < usual {
+		// Where the narrow column has modes as well, both of its spreads are compared, at twice the ratio.
+		c := columns[fields[i].at]
+		if narrowRatio*c.size < within || 2*narrowRatio*c.size < size && narrowRatio*c.within < within {
 			narrow = append(narrow, i)
 		}
 	}
@@ -59,7 +61,7 @@ func (s *study) unitsDiffer(among []bool) bool {
 	case widest > plainRatio*median(narrowSizes):
 		return drowned > 0 || all == 0
 	}
-	return drowned >= max(leastStructure, drownedShare*all)
+	return drowned >= max(chanceStructure*float64(len(narrow)), drownedShare*all)
 }
 
 // principal reports whether numbers of the given sizes are principal components: uncorrelated, and steadily falling.

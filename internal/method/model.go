@@ -1,6 +1,8 @@
 package method
 
 import (
+	"errors"
+
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/internal/work"
@@ -14,6 +16,10 @@ type Model struct {
 	// Labels is that of every row, where the sample had them all.
 	Labels []int32
 }
+
+// ErrBetweenRows says that a cluster lies only between the steps of a lattice, where no row is.
+// The fit must be repeated with [frame.Options.Unspread].
+var ErrBetweenRows = errors.New("a cluster lies between the rows")
 
 // HasModel reports whether the method can label new rows.
 func (p *Problem) HasModel() bool { return p.tabulate != nil }
@@ -47,6 +53,9 @@ func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
 		used := usedClusters(m.Labels, m.Table.K())
 		if len(used) == m.Table.K() {
 			break
+		}
+		if t.moved && !t.AutoK {
+			return m, ErrBetweenRows
 		}
 		m.Table = m.Table.Keep(used)
 	}

@@ -211,3 +211,21 @@ def test_errors_use_the_names_of_the_parameters(blobs, parameters, message):
 def test_regularization(blobs, regularization):
     settings = SpectralClustering(4, gamma=0.1, regularization=regularization).fit(blobs[0]).report_["settings"]
     assert settings.get("regularization", 0) == regularization
+
+
+def test_learn_weighs_the_columns_by_the_known_classes():
+    rng = np.random.default_rng(0)
+    own, rival = rng.integers(2, size=(2, 600))
+    X = np.c_[6 * own, 60 * rival] + rng.normal(size=(600, 2))
+    y = [("a", "b")[c] if i < 40 else (None, np.nan, -1)[i % 3] for i, c in enumerate(own)]
+    assert adjusted_rand_score(own, SpectralClustering(2, learn=True, random_state=0).fit_predict(X, y)) > 0.95
+    assert adjusted_rand_score(rival, SpectralClustering(2, random_state=0).fit_predict(X, y)) > 0.95
+    with pytest.raises(ValueError, match="one class for each"):
+        SpectralClustering(2, learn=True).fit(X)
+
+
+def test_a_large_offset_costs_no_precision():
+    y = np.arange(300) % 3
+    whole = (2**60 + 100 * y + np.random.default_rng(0).integers(10, size=300))[:, None]
+    for X in whole, sparse.csr_array(whole - 2**60 + 1e12):
+        assert adjusted_rand_score(y, SpectralClustering(3, random_state=0).fit_predict(X)) == 1

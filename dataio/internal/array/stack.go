@@ -42,6 +42,12 @@ func (s *Stack) Uniform() bool {
 // Double reports whether the values need float64.
 func (s *Stack) Double() bool { return s.double }
 
+// AllOf reports whether every array holds numbers of the type T, in either byte order.
+func AllOf[T store.Number](s *Stack) bool {
+	t := TypeOf[T]()
+	return !slices.ContainsFunc(s.arrays, func(a *Array) bool { return a.Type.Kind != t.Kind || a.Type.Size != t.Size })
+}
+
 // find returns the array that has a row, and the row's place in it.
 func (s *Stack) find(row int) (*Array, int) {
 	i := sort.SearchInts(s.ends, row+1)

@@ -88,3 +88,14 @@ func TestBadWeightsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestALightGroupIsDrawnAndStaysLight(t *testing.T) {
+	weights := slices.Concat(slices.Repeat([]float64{1e-6}, 500), slices.Repeat([]float64{1}, 9500))
+	s, err := Draw(parallel.New(t.Context(), 2), rows.Weighted(mixed{len(weights), 1}, weights), 400, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s.Position(8) >= 500 || s.Weight(8) > 1e-5 {
+		t.Errorf("the ninth row drawn is %d, of weight %v", s.Position(8), s.Weight(8))
+	}
+}

@@ -51,6 +51,8 @@ class SpectralClustering(ClusterMixin, Spectral):
         Print each stage, and each step of k-means.
     method, n_anchors, metric, scale, max_clusters, regularization
         The command's --method, --anchors, --metric, --scale, --max-k and --regularization. A `scale` of None is "none".
+    learn : bool
+        Weigh the columns by how well they tell apart the classes of `fit(X, y)`, which are -1, None or NaN if unknown.
     missing : {"error", "drop", "mean"}
         For NaN or an empty cell: raise, give its row the label -1, or use the column's mean or most common level.
 
@@ -79,6 +81,7 @@ class SpectralClustering(ClusterMixin, Spectral):
         "coef0": [Interval(Real, None, None, closed="neither")],
         "kernel_params": [dict, None],
         "verbose": ["verbose"],
+        "learn": ["boolean"],
         "method": [str],
         "max_clusters": [COUNT, None],
         "regularization": [NOT_NEGATIVE, StrOptions({"auto", "none"})],
@@ -109,6 +112,7 @@ class SpectralClustering(ClusterMixin, Spectral):
         missing: str = "error",
         max_clusters: int | None = None,
         regularization: float | str = "auto",
+        learn: bool = False,
     ) -> None:
         self.n_clusters = n_clusters
         self.eigen_solver = eigen_solver
@@ -132,12 +136,17 @@ class SpectralClustering(ClusterMixin, Spectral):
         self.missing = missing
         self.max_clusters = max_clusters
         self.regularization = regularization
+        self.learn = learn
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Cluster the rows of X. A row of weight w counts as w rows; y is ignored."""
+        """Cluster the rows of X. A row of weight w counts as w rows; y is ignored unless `learn` is set."""
         table, weights = self._begin_fit(X, sample_weight)
         self._warn_of_unused()
         k, options = self._cluster_count(), self._options()
+        if self.learn:
+            if self._affinity() != "learned":
+                raise ValueError("learn needs the learned affinity; leave affinity and gamma unset")
+            options.classes = table.classes(y)
         with table.locating():
             if self._affinity() == "learned":
                 labels, result = _engine.fit("fit", Matrix.of(table.rows, weights), k, options)
@@ -159,6 +168,10 @@ class SpectralClustering(ClusterMixin, Spectral):
             if table.rows.shape[0] == 1 and isinstance(table.rows, np.ndarray):
                 return table.spread(_model.predict_row(model, table.rows))
             return table.spread(_model.predict(model, Matrix.of(table.rows), self._runtime()))
+
+    def fit_predict(self, X: Any, y: Any = None, **fit_params: Any) -> Array:
+        """Fit, and return `labels_`."""
+        return self.fit(X, y, **fit_params).labels_
 
     def transform(self, X: Any) -> Array:
         """Return the spectral embedding of each row, as float32."""

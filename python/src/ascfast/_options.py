@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._columns import Kind
 from ._library import Handle, call, library
+from ._matrix import Array
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -25,6 +26,7 @@ class Options:
     values: dict[str, object] = field(default_factory=dict)
     names: Sequence[str] | None = None
     kinds: Sequence[Kind] | None = None
+    classes: Array | None = None
     verbose: bool = False
 
     def handle(self) -> Handle:
@@ -43,6 +45,8 @@ class _OptionsHandle(Handle):
             call("options_set_names", self, names, ctypes.c_int64(len(names)))
         if options.kinds:
             call("options_set_kinds", self, json.dumps(options.kinds).encode())
+        if options.classes is not None:
+            call("options_set_classes", self, options.classes.ctypes, ctypes.c_int64(len(options.classes)))
         if options.verbose:
             narrator = _Narrator(str(options.values.get("assign") or "kmeans"))
             self._progress, self._trace = _Progress(narrator.progress), _Trace(narrator.trace)

@@ -1,8 +1,10 @@
 """Rows on their way to the engine: what becomes of missing values, and how a fault finds its place again."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,10 @@ import numpy as np
 from ._columns import Kind
 from ._library import DataError
 from ._matrix import Array
+
+
+def _is_class(value: object) -> bool:
+    return isinstance(value, str | np.bool_) or (isinstance(value, Real) and value != -1 and not math.isnan(value))
 
 
 @dataclass
@@ -46,6 +52,16 @@ class Table:
 
     def of_kept(self, values: Array | None) -> Array | None:
         return values if values is None or self.kept is None else values[self.kept]
+
+    def classes(self, y: Any) -> Array:
+        """Return a number for the class of each kept row, and -1 where y is -1 or missing."""
+        values = np.asarray(y, dtype=object)
+        count = self.rows.shape[0] if self.kept is None else len(self.kept)
+        if values.shape != (count,):
+            raise ValueError(f"learn needs y with one class for each of the {count} rows, and -1 where it is unknown")
+        numbers: dict[object, int] = {}
+        codes = np.array([numbers.setdefault(x, len(numbers)) if _is_class(x) else -1 for x in values], np.int32)
+        return codes if self.kept is None else codes[self.kept]
 
     def spread(self, values: Array) -> Array:
         """Return an output for each of the caller's rows. A dropped one has the label -1, or NaN."""

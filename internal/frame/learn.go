@@ -19,49 +19,40 @@ func learnDense(solver eigen.Solver, source rows.Source, weights []float32, opts
 	if slices.ContainsFunc(f.fields, field.isPlace) {
 		f.Metric = Haversine
 	}
-	columns, err := f.glance(solver, source)
+	s, err := f.glance(solver, source)
 	if err != nil {
 		return nil, err
 	}
 	source = f.over(source)
-	s, alike, err := f.chooseScale(solver, source, columns, opts)
+	alike, err := f.chooseScale(solver, source, s, opts)
 	if err != nil {
 		return nil, err
 	}
-	if s != nil {
-		columns = s.columns
-	}
-	f.dim, f.lattices = f.width, findLattices(f.fields, columns)
-	for _, c := range columns {
+	f.dim, f.lattices = f.width, findLattices(f.fields, s.columns)
+	for _, c := range s.columns {
 		f.deviations = append(f.deviations, c.deviation)
 	}
 	return f, f.learnAffine(solver, source, weights, s, alike, opts)
 }
 
 // glance profiles the coordinates on a few rows, and folds those that have huge gaps.
-func (f *Frame) glance(solver eigen.Solver, source rows.Source) ([]profile, error) {
-	look := func() ([]profile, error) {
-		p, err := readPilot(f.over(source), min(max(glanceValues/f.width, leastRows), glanceRows))
-		if err != nil {
-			return nil, err
-		}
-		return profiles(solver.Pool, p)
-	}
-	columns, err := look()
-	if err != nil || f.Metric == Cosine || !learnFolds(f.fields, columns) {
-		return columns, err
+func (f *Frame) glance(solver eigen.Solver, source rows.Source) (*study, error) {
+	count := min(max(glanceValues/f.width, leastRows), glanceRows)
+	s, err := newStudy(solver.Pool, f.fields, f.over(source), count)
+	if err != nil || f.Metric == Cosine || !learnFolds(f.fields, s.columns) {
+		return s, err
 	}
 	f.recoding = newRecoding(f.fields, f.columns)
-	return look()
+	return newStudy(solver.Pool, f.fields, f.over(source), count)
 }
 
-// chooseScale settles the scale. If that is Balanced, it returns the study behind it, and which fields share a unit.
-func (f *Frame) chooseScale(solver eigen.Solver, source rows.Source, columns []profile, opts Options) (s *study, alike []bool, err error) {
+// chooseScale settles the scale. If that is Balanced, it has deepened the study, and returns which fields share a unit.
+func (f *Frame) chooseScale(solver eigen.Solver, source rows.Source, s *study, opts Options) (alike []bool, err error) {
 	if opts.Examples != nil {
 		f.Scale = cmp.Or(f.Scale, Standard)
 	}
 	if f.Scale != AutoScale && f.Scale != Balanced {
-		return nil, nil, nil
+		return nil, nil
 	}
 	alike = make([]bool, len(f.fields))
 	var dates int
@@ -72,16 +63,12 @@ func (f *Frame) chooseScale(solver eigen.Solver, source rows.Source, columns []p
 	}
 	// Categories, dates and places have no unit in common with anything else.
 	mixed := len(f.fields) > 1 && dates < len(f.fields) && slices.Contains(alike, false)
-	if f.Scale == AutoScale && !mixed && (f.Metric == Cosine || !manyNarrow(f.fields, columns, alike)) {
+	if f.Scale == AutoScale && !mixed && (f.Metric == Cosine || !s.manyNarrow(alike)) {
 		f.Scale = Unscaled
-		return nil, nil, nil
+		return nil, nil
 	}
-	p, err := readPilot(source, min(max(studyValues/f.width, leastRows), studyRows))
-	if err != nil {
-		return nil, nil, err
-	}
-	if s, err = newStudy(solver, f.fields, p); err != nil {
-		return nil, nil, err
+	if err := s.deepen(solver, source); err != nil {
+		return nil, err
 	}
 	differ := f.Scale == Balanced || s.unitsDiffer(alike)
 	if f.Scale = Unscaled; differ || mixed {
@@ -90,7 +77,7 @@ func (f *Frame) chooseScale(solver eigen.Solver, source rows.Source, columns []p
 	if differ {
 		clear(alike)
 	}
-	return s, alike, nil
+	return alike, nil
 }
 
 // learnAffine sets the centre and the gains.

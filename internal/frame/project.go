@@ -40,14 +40,14 @@ func (f *Frame) train(solver eigen.Solver, source rows.Source, k, width int) (po
 	return points, moved, err
 }
 
-// maxPilotValues bounds the memory of the rows that components are learned from.
-const maxPilotValues = 1 << 25
+// maxBasisValues bounds the memory of the rows that components are learned from.
+const maxBasisValues = 1 << 25
 
 // learnBasis makes the frame end in principal components, unless all directions are needed and fit in width.
 func (f *Frame) learnBasis(solver eigen.Solver, source rows.Source, width int) error {
 	const rowsPerComponent = 64
 	n, _ := source.Dims()
-	pca, err := f.components(solver, source, min(rowsPerComponent*width, max(maxPilotValues/f.width, width)), width-1)
+	pca, err := f.components(solver, source, min(rowsPerComponent*width, max(maxBasisValues/f.width, width)), width-1)
 	if err != nil {
 		return err
 	}

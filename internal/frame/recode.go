@@ -67,7 +67,7 @@ func learnRecoding(source rows.Source, opts Options) (recoding, error) {
 	}
 	count := leastRows
 	if places != nil || HasCategories(opts.Kinds) {
-		count = min(levelRows, max(studyValues/columns, leastRows))
+		count = min(levelRows, max(mostPilotValues/columns, leastRows))
 	}
 	pilot, err := readPilot(source, count)
 	if err != nil {

@@ -7,11 +7,14 @@ import (
 
 	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/internal/machine/linalg"
+	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/rows"
 )
 
-// study is a close look at a table's coordinates.
+// study is a look at a table's coordinates.
 type study struct {
 	fields  []field
+	pilot   pilot
 	columns []profile
 	// structure is, for each field, from 0 for what may be noise to 1: clusters
 	// show as modes in a column, or as its dependence on other fields.
@@ -23,12 +26,27 @@ type study struct {
 // partners bounds the coordinates that one is compared with, so that the cost is linear in them.
 const partners = 256
 
-func newStudy(solver eigen.Solver, fields []field, p pilot) (*study, error) {
-	columns, err := profiles(solver.Pool, p)
-	if err != nil {
-		return nil, err
+// newStudy profiles the coordinates in count rows.
+func newStudy(pool *parallel.Pool, fields []field, source rows.Source, count int) (s *study, err error) {
+	s = &study{fields: fields}
+	if s.pilot, err = readPilot(source, count); err == nil {
+		s.columns, err = profiles(pool, s.pilot)
 	}
-	s := &study{fields: fields, columns: columns, structure: make([]float64, len(fields))}
+	return s, err
+}
+
+// deepen finds the structure of the fields, in more rows if the study had few.
+func (s *study) deepen(solver eigen.Solver, source rows.Source) error {
+	n, width := source.Dims()
+	if count := min(n, studyRows, mostPilotValues/width); count > s.pilot.rows {
+		wider, err := newStudy(solver.Pool, s.fields, source, count)
+		if err != nil {
+			return err
+		}
+		*s = *wider
+	}
+	fields, columns, p := s.fields, s.columns, s.pilot
+	s.structure = make([]float64, len(fields))
 	var fieldOf []int
 	for i, f := range fields {
 		for range f.width() {
@@ -43,7 +61,7 @@ func newStudy(solver eigen.Solver, fields []field, p pilot) (*study, error) {
 			members = append(members, j)
 		}
 		if err := s.depend(dependence, engine, p, members, fieldOf); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for i, f := range fields {
@@ -59,7 +77,7 @@ func newStudy(solver eigen.Solver, fields []field, p pilot) (*study, error) {
 			s.structure[i] = sum / total
 		}
 	}
-	return s, nil
+	return nil
 }
 
 // depend adds, for each member, its squared correlations with the members of other fields, where they are

@@ -70,7 +70,7 @@ func TestOnlyDirectionsOfNoiseAreDropped(t *testing.T) {
 }
 
 func TestAWeakComponentIsLearnedFromMoreRows(t *testing.T) {
-	data := table(9000, func(d dice) []float64 { return append(d.noise(1, 1.4), d.noise(149, 1)...) })
+	data := table(9000, func(d dice) []float64 { return append(d.noise(1, 1.35), d.noise(149, 1)...) })
 	if along := mustPlace(t, data, Options{Width: 32}).Dense.basis[0]; along*along < 0.93 {
 		t.Errorf("the component has %.2f of the true direction", along*along)
 	}

@@ -2,11 +2,10 @@ package frame
 
 // The constants that decide what a frame is, each with what it buys.
 const (
-	// glanceValues is what every table pays to have its columns looked at, and
-	// studyValues what one pays whose columns may be in different units.
-	glanceValues, studyValues = 1 << 13, 1 << 19
-	// These bound the rows of those looks. More than studyRows sharpen no spread that matters.
-	leastRows, glanceRows, studyRows = 31, 512, 1024
+	// glanceValues is what every table pays to have its columns looked at, in leastRows to glanceRows rows.
+	glanceValues, leastRows, glanceRows = 1 << 13, 31, 1024
+	// Columns that may be in different units are studied in at least studyRows rows, if mostPilotValues allow.
+	studyRows, mostPilotValues = 400, 1 << 19
 
 	// mostLevels bounds the indicators of a category, so that thousands of levels stay cheap.
 	mostLevels = 64
@@ -41,7 +40,7 @@ const (
 	// A bulk whose edge is past sharpEdge times its mean is dropped only where the signal is clearSignal times the edge.
 	sharpEdge, clearSignal = 2, 2
 	// weakSignal is the share of a component that may be lost to sampling before more rows, up to sharpRows, are read.
-	weakSignal, sharpRows = 0.03, 1 << 14
+	weakSignal, sharpRows = 0.1, 1 << 14
 
 	// uncoveredRatio is how many times the usual distance from the basis a row lies that it does not cover.
 	uncoveredRatio = 1.4

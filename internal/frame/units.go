@@ -9,17 +9,17 @@ import (
 
 // narrowFields lists those among the fields that vary, and among them those that hardly count beside the rest.
 // A column is wide only by its spread within its modes, so one that is wide because it holds the clusters drowns none.
-func narrowFields(fields []field, columns []profile, among []bool) (varied, narrow []int) {
+func (s *study) narrowFields(among []bool) (varied, narrow []int) {
 	var sizes, withins []float64
-	for i, f := range fields {
-		if c := columns[f.at]; among[i] && c.size > 0 {
+	for i, f := range s.fields {
+		if c := s.columns[f.at]; among[i] && c.size > 0 {
 			varied, sizes, withins = append(varied, i), append(sizes, c.size), append(withins, c.within)
 		}
 	}
 	size, within := rootMeanSquare(sizes), rootMeanSquare(withins)
 	for _, i := range varied {
 		// Where the narrow column has modes as well, both of its spreads are compared, at twice the ratio.
-		c := columns[fields[i].at]
+		c := s.columns[s.fields[i].at]
 		if narrowRatio*c.size < within || 2*narrowRatio*c.size < size && narrowRatio*c.within < within {
 			narrow = append(narrow, i)
 		}
@@ -32,18 +32,18 @@ func rootMeanSquare(values []float64) float64 {
 }
 
 // manyNarrow reports whether enough numbers are narrow for a study to be worth its cost.
-func manyNarrow(fields []field, columns []profile, among []bool) bool {
-	varied, narrow := narrowFields(fields, columns, among)
+func (s *study) manyNarrow(among []bool) bool {
+	varied, narrow := s.narrowFields(among)
 	return len(narrow) > 0 && float64(len(narrow)) >= drownedShare*float64(len(varied))
 }
 
 // unitsDiffer reports whether the wide numbers drown structure in the narrow ones.
 // Narrow columns of noise are best left narrow.
 func (s *study) unitsDiffer(among []bool) bool {
-	if !manyNarrow(s.fields, s.columns, among) {
+	if !s.manyNarrow(among) {
 		return false
 	}
-	varied, narrow := narrowFields(s.fields, s.columns, among)
+	varied, narrow := s.narrowFields(among)
 	var all, drowned, widest float64
 	var sizes, narrowSizes []float64
 	for _, i := range varied {

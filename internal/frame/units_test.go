@@ -21,7 +21,11 @@ func TestAutoScaleRescalesOnlyMixedUnits(t *testing.T) {
 		"an age beside ratings": {func(d dice) []float64 {
 			return []float64{math.Round(8 * d.NormFloat64()), d.group() + d.flag(0.5), d.group() + d.flag(0.5), d.flag(0.5) - d.group()}
 		}, Balanced},
-		"a ring in two units":       {func(d dice) []float64 { x, y := ring(d); return []float64{x, 8 * y, 0} }, Balanced},
+		"a ring in two units": {func(d dice) []float64 { x, y := ring(d); return []float64{x, 8 * y, 0} }, Balanced},
+		"thick rings in two units": {func(d dice) []float64 {
+			x, y := ring(d)
+			return []float64{x + d.NormFloat64()/5, 8 * (y + d.NormFloat64()/5)}
+		}, Balanced},
 		"plain units, no groups":    {func(d dice) []float64 { return []float64{1e4 * d.NormFloat64(), d.NormFloat64()} }, Balanced},
 		"rings on a thin sheet":     {func(d dice) []float64 { x, y := ring(d); return []float64{x, y, d.NormFloat64() / 100} }, Unscaled},
 		"groups beside faint noise": {func(d dice) []float64 { return append(d.blobs(), d.noise(4, 0.3)...) }, Unscaled},
@@ -60,6 +64,15 @@ func TestBalancingWeighsAColumnByItsStructure(t *testing.T) {
 	noise, groups, flag := between(t, f, zero, []float64{1e3, 0, 0}), between(t, f, zero, []float64{0, 1, 0}), between(t, f, zero, []float64{0, 0, 1})
 	if noise > groups/3 || flag > groups/2 {
 		t.Errorf("groups are %.2f apart, a deviation of noise %.2f and a rare flag %.2f", groups, noise, flag)
+	}
+}
+
+func TestBalancingIsNotMisledByRareValues(t *testing.T) {
+	gain := mustPlace(t, table(20_000, func(d dice) []float64 {
+		return []float64{d.NormFloat64(), d.NormFloat64() - 9999*d.flag(0.03), 1e6 * float64(d.i/19_999)}
+	}), Options{Scale: Balanced}).Dense.gain
+	if gain[1] < gain[0]/4 || gain[2]*1e6 > gain[0] {
+		t.Errorf("a normal column has the gain %v, one with sentinels %v, and a flag of a million in one row %v", gain[0], gain[1], gain[2])
 	}
 }
 

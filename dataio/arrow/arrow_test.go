@@ -49,6 +49,22 @@ func TestFilesAndStreams(t *testing.T) {
 	}
 }
 
+func TestNoDamagedByteEndsTheProcess(t *testing.T) {
+	for path := range files {
+		content, refused := contentOf(t, path), 0
+		for at := range content {
+			broken := bytes.Clone(content)
+			broken[at] ^= 0x55
+			if _, err := (arrow.Format{}).Open(bytes.NewReader(broken), int64(len(broken))); err != nil {
+				refused++
+			}
+		}
+		if refused < len(content)/10 {
+			t.Errorf("%s: only %d of %d damaged files were refused", path, refused, len(content))
+		}
+	}
+}
+
 func FuzzOpen(f *testing.F) {
 	for path := range files {
 		f.Add(contentOf(f, path))

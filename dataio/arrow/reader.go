@@ -12,6 +12,9 @@ import (
 	"github.com/ascfast/ascfast/dataio/internal/column"
 )
 
+// magic begins and ends a file. A stream has none.
+const magic = "ARROW1"
+
 // Format is Arrow, as a dataio.ColumnarInput.
 type Format struct{}
 
@@ -41,20 +44,22 @@ func (Format) Open(input io.ReaderAt, size int64) (_ column.Reader, err error) {
 
 func (r *reader) load(input *io.SectionReader) error {
 	var (
-		lead [6]byte
+		lead [len(magic)]byte
 		next func() (arrow.RecordBatch, error)
 	)
 	if _, err := input.ReadAt(lead[:], 0); err != nil {
 		return err
 	}
 	options := []ipc.Option{ipc.WithAllocator(bounded{memory.NewGoAllocator(), input.Size()}), ipc.WithMetadataSizeLimit(input.Size()), ipc.WithBodySizeLimit(input.Size())}
-	if string(lead[:]) == "ARROW1" {
+	if string(lead[:]) == magic {
+		checkFile(input)
 		file, err := ipc.NewFileReader(input, options...)
 		if err != nil {
 			return err
 		}
 		r.schema, next = file.Schema(), file.Read
 	} else {
+		checkStream(input)
 		stream, err := ipc.NewReader(bufio.NewReader(input), options...)
 		if err != nil {
 			return err

@@ -16,7 +16,8 @@ import (
 type lattice struct {
 	field
 	step float64
-	// middle is where the two values of a flag are spread to meet, and otherwise NaN.
+	// middle, unless NaN, is what values are spread towards: halfway for a flag, and
+	// the usual value where nearly all rows have it, so that those gain no noise.
 	middle float64
 }
 
@@ -25,6 +26,8 @@ func findLattices(fields []field, columns []profile) (found []lattice) {
 		switch c := columns[f.at]; {
 		case len(f.levels) > 1:
 			found = append(found, lattice{field: f, step: math.Sqrt2})
+		case f.isNumber() && c.step > 0 && c.sorted[len(c.sorted)/20] == c.sorted[len(c.sorted)-1-len(c.sorted)/20]:
+			found = append(found, lattice{field: f, step: c.step, middle: c.sorted[len(c.sorted)/2]})
 		case f.isNumber() && c.step > 0 && c.distinct == 2:
 			found = append(found, lattice{field: f, step: c.step, middle: c.sorted[0] + c.step/2})
 		case f.isNumber() && c.step > 0:
@@ -103,7 +106,7 @@ func spread(source rows.Source, lattices []lattice, seed uint64) rows.Source {
 	})
 }
 
-// move takes a field's coordinates up to half a step towards a neighbouring value, both chosen by u in [0, 1).
+// move takes a field's coordinates part of the way towards a neighbouring value, both chosen by u in [0, 1).
 func (l *lattice) move(coordinates []float64, u float64) {
 	switch {
 	case len(coordinates) > 1:
@@ -115,6 +118,6 @@ func (l *lattice) move(coordinates []float64, u float64) {
 	case math.IsNaN(l.middle):
 		coordinates[0] += l.step * (u - 0.5)
 	default:
-		coordinates[0] += math.Copysign(l.step*u/2, l.middle-coordinates[0])
+		coordinates[0] += u * min(max(l.middle-coordinates[0], -l.step), l.step)
 	}
 }

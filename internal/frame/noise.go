@@ -28,14 +28,22 @@ func (c *components) signal() int {
 		root := math.Sqrt(n) + math.Sqrt(rest)
 		edge := (root*root + margin*root*math.Cbrt(1/math.Sqrt(n)+1/math.Sqrt(rest))) / (n - 1 - float64(count))
 		if top := edge * c.noiseVariance(count); variance <= top {
-			// The bulk of a small sample is wide enough to hide more signal, unless what shows ends far above it.
-			if count > 0 && edge > sharpEdge && c.Values[count-1] < clearSignal*top {
-				return 0
-			}
-			return count
+			return c.withHidden(count, top, edge)
 		}
 	}
 	return 0
+}
+
+// withHidden adds to count the components that a bulk may hide, unless the signal ends far above its top.
+// It returns 0 if the sample is so small, and the bulk's edge so far out, that it may hide any number.
+func (c *components) withHidden(count int, top, edge float64) int {
+	switch {
+	case count == 0 || c.Values[count-1] >= clearSignal*top:
+		return count
+	case edge > sharpEdge:
+		return 0
+	}
+	return min(count+count/4, c.Count)
 }
 
 // weak reports whether sampling has turned the last of count components well away from its true direction.

@@ -23,6 +23,7 @@ func TestOnlyLatticesThatWouldMakeSheetsAreSpread(t *testing.T) {
 		"rounding":     {row: func(d dice) []float64 { x := d.blobs(); return []float64{math.Round(x[0]), x[1]} }, want: true},
 		"a category":   {func(d dice) []float64 { return append(d.blobs(), float64(d.IntN(3))) }, []rows.Kind{{}, {}, category(3)}, true},
 		"a real gap":   {row: func(d dice) []float64 { return append(d.blobs(), 20*d.flag(0.5)) }},
+		"a rare flag":  {row: func(d dice) []float64 { return append(d.blobs(), d.flag(0.02)/2) }, want: true},
 		"a fine step":  {row: func(d dice) []float64 { return append(d.blobs(), d.flag(0.5)/100) }},
 		"few distinct": {row: func(d dice) []float64 { return []float64{d.group(), float64(d.IntN(3))} }},
 		"a pile":       {row: func(d dice) []float64 { return d.noise(2, d.flag(0.3)) }},

@@ -64,6 +64,9 @@ func inverse(size float64) float64 {
 	return min(1/min(size, math.MaxFloat64), math.MaxFloat64)
 }
 
+// finite pulls in a sum that overflowed.
+func finite(x float64) float64 { return min(max(x, -math.MaxFloat64), math.MaxFloat64) }
+
 // distinct returns each row once, up to most of them.
 func distinct(p pilot, most int) pilot {
 	var kept []float64

@@ -16,7 +16,7 @@ func (f *fold) apply(x float64) float64 {
 	next, _ := slices.BinarySearch(f.knots, x)
 	last := max(next-1, 0)
 	if next%2 == 0 {
-		return f.images[last] + (x - f.knots[last])
+		return finite(f.images[last] + (x - f.knots[last]))
 	}
 	return f.images[last] + (x-f.knots[last])/(f.knots[next]-f.knots[last])*(f.images[next]-f.images[last])
 }

@@ -154,7 +154,7 @@ func (f *Frame) rescale(dst []float32, row rows.Block) (squared float32) {
 	var largest float64
 	topGain := slices.Max(f.gain)
 	value := func(j int) float64 {
-		return min(max(row.At(j)-f.centre[j], -math.MaxFloat64), math.MaxFloat64) * (f.gain[j] / topGain)
+		return finite(row.At(j)-f.centre[j]) * (f.gain[j] / topGain)
 	}
 	for j := range dst {
 		largest = max(largest, math.Abs(value(j)))

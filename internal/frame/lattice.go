@@ -54,9 +54,10 @@ func (f *Frame) resolved(solver eigen.Solver, points kernel.Points, k int) ([]la
 	}
 	// The margin keeps rounding from deciding where the spacing is the step.
 	spacing := 1.05 * median(spacings)
+	total := f.variance(0, f.width)
 	wide := slices.DeleteFunc(slices.Clone(f.lattices), func(l lattice) bool {
 		step := l.step * f.gain[l.at]
-		return step <= spacing || step > latticeReach*f.spreadBeside(l.field)
+		return !(step > spacing && step <= latticeReach*math.Sqrt(max(total-f.variance(l.at, l.at+l.width()), 0)))
 	})
 	enough := latticeRows * max(k, 4)
 	if len(wide) == 0 || distinct(pilot{rows.Block{Float32: few.Values}, few.Len(), few.Dim}, enough).rows < enough {
@@ -65,15 +66,13 @@ func (f *Frame) resolved(solver eigen.Solver, points kernel.Points, k int) ([]la
 	return wide, nil
 }
 
-// spreadBeside returns the standard deviation, in points, of all fields but one.
-func (f *Frame) spreadBeside(own field) float64 {
-	var sum float64
-	for j, size := range f.deviations {
-		if j < own.at || j >= own.at+own.width() {
-			sum += size * f.gain[j] * size * f.gain[j]
-		}
+// variance returns that of the coordinates [lo, hi), in points.
+func (f *Frame) variance(lo, hi int) (sum float64) {
+	for j := lo; j < hi; j++ {
+		deviation := f.deviations[j] * f.gain[j]
+		sum += deviation * deviation
 	}
-	return math.Sqrt(sum)
+	return sum
 }
 
 // evenly returns at most count of the points, spread over them.
@@ -116,7 +115,7 @@ func (l *lattice) move(coordinates []float64, u float64) {
 			coordinates[(own+1+int(ahead))%len(coordinates)] += way / 2
 		}
 	case math.IsNaN(l.middle):
-		coordinates[0] += l.step * (u - 0.5)
+		coordinates[0] = finite(coordinates[0] + l.step*(u-0.5))
 	default:
 		coordinates[0] += u * min(max(l.middle-coordinates[0], -l.step), l.step)
 	}

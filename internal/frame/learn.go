@@ -91,7 +91,7 @@ func (f *Frame) learnAffine(solver eigen.Solver, source rows.Source, weights []f
 	switch f.Scale {
 	case Unscaled:
 		if !cosine {
-			f.Unit = 1 / c.gain
+			f.Unit = finite(1 / c.gain)
 		}
 	case Balanced:
 		sizes = s.balance(alike)

@@ -135,7 +135,7 @@ func (f *Frame) setBasis(c *components, count, dim int) {
 		return
 	}
 	for j := range f.centre {
-		f.centre[j] -= float64(c.shift[j%f.width]) / f.gain[j]
+		f.centre[j] = finite(f.centre[j] - float64(c.shift[j%f.width])/f.gain[j])
 	}
 }
 

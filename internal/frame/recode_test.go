@@ -3,7 +3,9 @@ package frame
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -91,23 +93,72 @@ func TestASavedFrameGivesTheSamePoints(t *testing.T) {
 		if i == 0 {
 			opts.Kinds, opts.Names = kinds, names
 		}
-		f, file, saved := mustPlace(t, data, opts).Dense, new(modelfile.File), new(bytes.Buffer)
-		f.Encode(file)
-		if err := file.Write(saved); err != nil {
-			t.Fatal(err)
-		}
-		file, err := modelfile.Read(saved)
-		if err != nil {
-			t.Fatal(err)
-		}
-		loaded, err := Decode(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		pool := parallel.New(t.Context(), 1)
-		want, _ := f.Points(pool, kernel.BestSIMD(), data)
-		if got, err := loaded.Points(pool, kernel.BestSIMD(), data); err != nil || !slices.Equal(got.Values, want.Values) {
-			t.Errorf("table %d has other points (%v)", i, err)
-		}
+		checkSaved(t, mustPlace(t, data, opts).Dense, data)
+	}
+}
+
+// checkSaved checks that a frame gives finite points, and the same ones from a model file.
+func checkSaved(t *testing.T, f *Frame, data rows.Source) {
+	t.Helper()
+	file, saved := new(modelfile.File), new(bytes.Buffer)
+	f.Encode(file)
+	if err := file.Write(saved); err != nil {
+		t.Fatal(err)
+	}
+	file, err := modelfile.Read(saved)
+	if err != nil {
+		t.Fatal(err)
+	}
+	loaded, err := Decode(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pool := parallel.New(t.Context(), 1)
+	want, _ := f.Points(pool, kernel.BestSIMD(), data)
+	got, err := loaded.Points(pool, kernel.BestSIMD(), data)
+	if err != nil || !slices.Equal(got.Values, want.Values) || checkFinite(rows.Block{Float32: got.Values}, 1) != nil {
+		t.Errorf("the points differ or are not finite (%v)", err)
+	}
+}
+
+func TestAnyFiniteTableGivesAFrameThatLoads(t *testing.T) {
+	cells := []func(dice) float64{
+		func(d dice) float64 { return d.NormFloat64() },
+		func(d dice) float64 { return d.group() },
+		func(d dice) float64 { return 7 },
+		func(d dice) float64 { return d.flag(0.02) },
+		func(d dice) float64 { return 1e-310 * d.NormFloat64() },
+		func(d dice) float64 { return 1e200*d.group() + 1e190*d.NormFloat64() },
+		func(d dice) float64 { return math.MaxFloat64 * (d.group() - 1) },
+		func(d dice) float64 { return math.MaxFloat64*(d.group()-1) + d.NormFloat64() },
+		func(d dice) float64 { return math.Exp(50 * d.NormFloat64()) },
+	}
+	for seed := range uint64(300) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := rand.New(rand.NewPCG(seed, 0))
+			n, columns := 1+random.IntN(1+random.IntN(300)), 1+random.IntN(1+random.IntN(40))
+			opts := Options{Width: 32, Scale: []Scale{AutoScale, Unscaled, Balanced, Standard}[seed%4], Kinds: make([]rows.Kind, columns)}
+			var chosen []func(dice) float64
+			for j := range columns {
+				if chosen = append(chosen, cells[random.IntN(1+random.IntN(len(cells)))]); seed%3 == 0 && random.IntN(3) == 0 {
+					opts.Kinds[j] = category(3)
+				}
+			}
+			data := table(n, func(d dice) (row []float64) {
+				for _, cell := range chosen {
+					row = append(row, cell(d))
+				}
+				return row
+			})
+			if seed%5 == 0 && n > 4 {
+				classes := make([]int32, n)
+				classes[0], classes[n/2] = 1, 1
+				opts.Examples = NewExamples(data, classes)
+			}
+			p := mustPlace(t, data, opts)
+			if checkSaved(t, p.Dense, data); checkFinite(rows.Block{Float32: p.Points.Values}, 1) != nil {
+				t.Error("the points to learn from are not finite")
+			}
+		})
 	}
 }

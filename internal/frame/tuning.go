@@ -17,8 +17,8 @@ const (
 	narrowRatio = 2.5
 	// plainRatio is a ratio of spreads that only different units explain.
 	plainRatio = 30
-	// drownedShare is the share of the columns, and of their structure, that must be narrow before all are rescaled.
-	drownedShare = 0.25
+	// Before all columns are rescaled, narrowShare of them, rounded down, must be narrow and hold drownedShare of the structure.
+	narrowShare, drownedShare = 0.25, 0.125
 	// chanceStructure bounds what chance leaves in a column of noise, on average.
 	chanceStructure = 0.01
 	// priorStructure leaves a column that shows none a fifth of the best one's weight, since not all structure shows.

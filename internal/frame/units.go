@@ -34,7 +34,7 @@ func rootMeanSquare(values []float64) float64 {
 // manyNarrow reports whether enough numbers are narrow for a study to be worth its cost.
 func (s *study) manyNarrow(among []bool) bool {
 	varied, narrow := s.narrowFields(among)
-	return len(narrow) > 0 && float64(len(narrow)) >= drownedShare*float64(len(varied))
+	return len(narrow) > 0 && len(narrow) >= int(narrowShare*float64(len(varied)))
 }
 
 // unitsDiffer reports whether the wide numbers drown structure in the narrow ones.

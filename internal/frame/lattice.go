@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -19,6 +20,8 @@ type lattice struct {
 	// middle, unless NaN, is what values are spread towards: halfway for a flag, and
 	// the usual value where nearly all rows have it, so that those gain no noise.
 	middle float64
+	// values, ascending, are those of an uneven lattice, such as the logarithms of counts.
+	values []float64
 }
 
 func findLattices(fields []field, columns []profile) (found []lattice) {
@@ -26,11 +29,14 @@ func findLattices(fields []field, columns []profile) (found []lattice) {
 		switch c := columns[f.at]; {
 		case len(f.levels) > 1:
 			found = append(found, lattice{field: f, step: math.Sqrt2})
-		case f.isNumber() && c.step > 0 && c.sorted[len(c.sorted)/20] == c.sorted[len(c.sorted)-1-len(c.sorted)/20]:
+		case !f.isNumber() || c.step == 0 || c.uneven && c.distinct > mostUneven:
+		case c.sorted[len(c.sorted)/20] == c.sorted[len(c.sorted)-1-len(c.sorted)/20]:
 			found = append(found, lattice{field: f, step: c.step, middle: c.sorted[len(c.sorted)/2]})
-		case f.isNumber() && c.step > 0 && c.distinct == 2:
+		case c.distinct == 2:
 			found = append(found, lattice{field: f, step: c.step, middle: c.sorted[0] + c.step/2})
-		case f.isNumber() && c.step > 0:
+		case c.uneven:
+			found = append(found, lattice{field: f, step: c.step, middle: math.NaN(), values: slices.Compact(slices.Clone(c.sorted))})
+		default:
 			found = append(found, lattice{field: f, step: c.step, middle: math.NaN()})
 		}
 	}
@@ -56,10 +62,11 @@ func (f *Frame) resolved(solver eigen.Solver, points kernel.Points, k int) ([]la
 	spacing := 1.05 * median(spacings)
 	total := f.variance(0, f.width)
 	wide := slices.DeleteFunc(slices.Clone(f.lattices), func(l lattice) bool {
-		step := l.step * f.gain[l.at]
-		return !(step > spacing && step <= latticeReach*math.Sqrt(max(total-f.variance(l.at, l.at+l.width()), 0)))
+		// A lone column has nothing to be a gap beside.
+		step, beside := l.step*f.gain[l.at], math.Sqrt(max(total-f.variance(l.at, l.at+l.width()), 0))
+		return !(step > spacing && (step <= latticeReach*beside || f.width == 1))
 	})
-	enough := latticeRows * max(k, 4)
+	enough := cmp.Or(latticeRows*k, min(latticeRowsAnyK*f.width, mostUneven))
 	if len(wide) == 0 || distinct(pilot{rows.Block{Float32: few.Values}, few.Len(), few.Dim}, enough).rows < enough {
 		return nil, nil
 	}
@@ -115,8 +122,24 @@ func (l *lattice) move(coordinates []float64, u float64) {
 			coordinates[(own+1+int(ahead))%len(coordinates)] += way / 2
 		}
 	case math.IsNaN(l.middle):
-		coordinates[0] = finite(coordinates[0] + l.step*(u-0.5))
+		below, above := l.gaps(coordinates[0])
+		coordinates[0] = finite(coordinates[0] + u*above/2 - (1-u)*below/2)
 	default:
 		coordinates[0] += u * min(max(l.middle-coordinates[0], -l.step), l.step)
 	}
+}
+
+// gaps returns the distances from a value to its neighbours, up to a few steps.
+func (l *lattice) gaps(x float64) (below, above float64) {
+	const most = 3
+	at, found := slices.BinarySearch(l.values, x)
+	if !found {
+		return l.step, l.step
+	}
+	// The first and last values take their one gap for both.
+	gap := func(i int) float64 {
+		i = min(max(i, 1), len(l.values)-1)
+		return min(l.values[i]-l.values[i-1], finite(most*l.step))
+	}
+	return gap(at), gap(at + 1)
 }

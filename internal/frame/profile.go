@@ -23,6 +23,7 @@ type profile struct {
 	// step is the usual distance between neighbouring values if they repeat, and otherwise 0.
 	step     float64
 	distinct int
+	uneven   bool
 	extent   float64
 }
 
@@ -45,7 +46,7 @@ func newProfile(values, work []float64) profile {
 	if width := body[len(body)-1] - body[0]; width > 0 {
 		c.low, c.high = max(c.low, body[0]-width), min(c.high, body[len(body)-1]+width)
 	}
-	c.step, c.distinct = usualStep(values, work)
+	c.step, c.distinct, c.uneven = usualStep(values, work)
 	if c.distinct == 1 {
 		return c
 	}
@@ -80,9 +81,9 @@ func usualDeparture(sorted, work []float64) float64 {
 	return median(away)
 }
 
-// usualStep returns the median gap between distinct values, or 0 unless at
-// least half of them repeat. One pile among other values makes no lattice.
-func usualStep(sorted, work []float64) (step float64, distinct int) {
+// usualStep returns the median gap between distinct values, or 0 unless at least half of them repeat:
+// one pile among other values makes no lattice. They are uneven if most gaps are no multiples of it.
+func usualStep(sorted, work []float64) (step float64, distinct int, uneven bool) {
 	gaps, repeated := work[:0], 0
 	for i, x := range sorted[1:] {
 		if x > sorted[i] {
@@ -92,9 +93,15 @@ func usualStep(sorted, work []float64) (step float64, distinct int) {
 		}
 	}
 	if distinct = len(gaps) + 1; 2*repeated < distinct {
-		return 0, distinct
+		return 0, distinct, false
 	}
-	return median(gaps), distinct
+	step, regular := median(gaps), 0
+	for _, gap := range gaps {
+		if ratio := max(gap/step, step/gap); math.Abs(ratio-math.Round(ratio)) < 0.02 {
+			regular++
+		}
+	}
+	return step, distinct, 2*regular < len(gaps)
 }
 
 // median returns the lower median, and 0 for no values. It reorders them.

@@ -19,14 +19,17 @@ func TestOnlyLatticesThatWouldMakeSheetsAreSpread(t *testing.T) {
 		kinds []rows.Kind
 		want  bool
 	}{
-		"a coin":       {row: func(d dice) []float64 { return append(d.blobs(), d.flag(0.5)) }, want: true},
-		"rounding":     {row: func(d dice) []float64 { x := d.blobs(); return []float64{math.Round(x[0]), x[1]} }, want: true},
-		"a category":   {func(d dice) []float64 { return append(d.blobs(), float64(d.IntN(3))) }, []rows.Kind{{}, {}, category(3)}, true},
-		"a real gap":   {row: func(d dice) []float64 { return append(d.blobs(), 20*d.flag(0.5)) }},
-		"a rare flag":  {row: func(d dice) []float64 { return append(d.blobs(), d.flag(0.02)/2) }, want: true},
-		"a fine step":  {row: func(d dice) []float64 { return append(d.blobs(), d.flag(0.5)/100) }},
-		"few distinct": {row: func(d dice) []float64 { return []float64{d.group(), float64(d.IntN(3))} }},
-		"a pile":       {row: func(d dice) []float64 { return d.noise(2, d.flag(0.3)) }},
+		"a coin":               {row: func(d dice) []float64 { return append(d.blobs(), d.flag(0.5)) }, want: true},
+		"rounding":             {row: func(d dice) []float64 { x := d.blobs(); return []float64{math.Round(x[0]), x[1]} }, want: true},
+		"a category":           {func(d dice) []float64 { return append(d.blobs(), float64(d.IntN(3))) }, []rows.Kind{{}, {}, category(3)}, true},
+		"a real gap":           {row: func(d dice) []float64 { return append(d.blobs(), 20*d.flag(0.5)) }},
+		"a rare flag":          {row: func(d dice) []float64 { return append(d.blobs(), d.flag(0.02)/2) }, want: true},
+		"a fine step":          {row: func(d dice) []float64 { return append(d.blobs(), d.flag(0.5)/100) }},
+		"few distinct":         {row: func(d dice) []float64 { return []float64{d.group(), float64(d.IntN(3))} }},
+		"one column of counts": {row: func(d dice) []float64 { return []float64{float64(d.IntN(30))} }, want: true},
+		"repeated rows":        {row: func(d dice) []float64 { return dice{rand.New(rand.NewPCG(uint64(d.i/10), 0)), 0}.blobs() }},
+		"uneven steps":         {row: func(d dice) []float64 { return append(d.blobs(), []float64{0, 1, 1.7, 2.3, 2.7}[d.IntN(5)]) }, want: true},
+		"a pile":               {row: func(d dice) []float64 { return d.noise(2, d.flag(0.3)) }},
 	} {
 		opts := Options{Scale: Unscaled, Kinds: test.kinds, Width: 32}
 		data := table(2000, test.row)

@@ -32,8 +32,11 @@ const (
 	// latticeReach bounds the step of a lattice, in standard deviations of the
 	// other columns: a step wider than the groups themselves is a real gap.
 	latticeReach = 2.5
-	// latticeRows is the distinct rows for each cluster below which they are the groups, and are not spread.
-	latticeRows = 4
+	// With fewer distinct rows than latticeRows for each cluster, those rows are the groups, and are not spread.
+	// Where k is to be chosen, it takes latticeRowsAnyK for each column, up to mostUneven.
+	latticeRows, latticeRowsAnyK = 2, 6
+	// mostUneven bounds the values of a lattice with uneven steps. More are those of repeated rows.
+	mostUneven = 16
 
 	// leastNoise is the fewest directions, and noiseShare their least share, whose equal variance marks them as noise.
 	leastNoise, noiseShare = 4, 1.0 / 3

@@ -131,7 +131,7 @@ func (l *lattice) move(coordinates []float64, u float64) {
 
 // gaps returns the distances from a value to its neighbours, up to a few steps.
 func (l *lattice) gaps(x float64) (below, above float64) {
-	const most = 3
+	const most = 5 // The first gap between the logarithms of counts is about this many.
 	at, found := slices.BinarySearch(l.values, x)
 	if !found {
 		return l.step, l.step

@@ -75,3 +75,11 @@ func TestSpreadingALatticeLeavesNoClusterEmpty(t *testing.T) {
 		t.Errorf("there are %d of 9 clusters", k)
 	}
 }
+
+func TestARemoteGroupOfLightRowsIsFound(t *testing.T) {
+	for _, n := range []int{6000, 150_000} {
+		data := threeGroups(n, func(*rand.Rand, int) []float64 { return nil }).withGroup(0, 300, 200, 1, 3)
+		weights := slices.Concat(slices.Repeat([]float64{1e-3}, 300), slices.Repeat([]float64{1}, n))
+		matchesClasses(t, data.classes, mustFit(t, rows.Weighted(data.source(), weights), 4, ascfast.Options{}).Labels)
+	}
+}

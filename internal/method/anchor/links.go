@@ -129,13 +129,14 @@ func (s *Set) linkLimits(t int) (limits []float32, usual float32) {
 	return reach, usual
 }
 
-// Members returns the weight of the points that each anchor is nearest to. Nil weights count 1 each.
+// Members returns the weight of the points that each anchor is nearest to. A point counts
+// at least once, since even a light one is evidence that a group exists.
 func (s *Set) Members(weights []float32) []float64 {
 	members := make([]float64, s.Anchors().Len())
 	for i := range s.Near.Len() {
 		weight := 1.0
 		if weights != nil {
-			weight = float64(weights[i])
+			weight = max(float64(weights[i]), 1)
 		}
 		members[s.Near.Index[i*s.Near.Count]] += weight
 	}

@@ -2,7 +2,6 @@ package plot
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -60,10 +59,7 @@ func (s *svg) dots(dots []dot, radius, opacity float64) {
 func (s *svg) embed(dots []dot, radius, opacity float64) {
 	layer := image.NewRGBA(box{0, 0, s.size.x, s.size.y}.pixels())
 	paintDots(layer, dots, radius, opacity)
-	s.printf(`<image width="%g" height="%g" href="data:image/png;base64,`, s.size.x, s.size.y)
-	encoder := base64.NewEncoder(base64.StdEncoding, &s.body)
-	s.err = errors.Join(s.err, encodePNG(encoder, layer), encoder.Close())
-	s.printf(`"/>` + "\n")
+	s.stretch(box{0, 0, s.size.x, s.size.y}, layer)
 }
 
 func (s *svg) text(at point, text string, size float64, align align, colour color.RGBA) {

@@ -12,6 +12,7 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/pflag v1.0.10
 	github.com/thedatashed/xlsxreader v1.2.8
+	github.com/tphakala/go-wav v1.1.1
 	github.com/ulikunitz/xz v0.5.17
 	golang.org/x/image v0.49.0
 	golang.org/x/sys v0.51.0

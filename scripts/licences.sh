@@ -46,6 +46,8 @@ notice "Go $(go env GOVERSION)" "$go_licence"
 packages=$(go list -deps -tags "$tags" -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}}	{{.Dir}}	{{$.Dir}}{{end}}{{end}}' "$package")
 for name in $(printf '%s\n' "$packages" | cut -f1 | sort -u); do module "$name"; done
 
+if go list -deps -tags "$tags" "$package" | grep -q '/ascfast/speech$'; then notice 'The weights for speech' speech/NOTICE; fi
+
 cited=
 for name; do library "$name"; done
 for file in $(printf '%s\n' $cited | xargs -r readlink -e | sort -u); do notice "${file##*/}" "$file"; done

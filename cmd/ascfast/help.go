@@ -21,7 +21,7 @@ func overview() string {
 	var text strings.Builder
 	text.WriteString("ascfast finds clusters of any shape in millions of rows, by anchor-based spectral clustering.\n\nCommands:\n")
 	for i, name := range commandNames() {
-		fmt.Fprintf(&text, "  %-9s %s\n", name, commands[i].summary)
+		fmt.Fprintf(&text, "  %-12s %s\n", name, commands[i].summary)
 	}
 	text.WriteString(`
 Try it:

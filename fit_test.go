@@ -1,6 +1,7 @@
 package ascfast_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,7 +74,7 @@ func TestAutoKCountsTheGroups(t *testing.T) {
 		"moons": synth.Moons(600, 1), "rings": synth.Rings(4000, 3, 1), "blobs": synth.Blobs(6000, 5, 23, 1),
 	} {
 		result := mustFit(t, data, ascfast.AutoK, ascfast.Options{})
-		if result.K != data.K() || len(result.Evidence) != 50 {
+		if result.K != data.K() || slices.MaxFunc(result.Evidence, func(a, b ascfast.KScore) int { return cmp.Compare(a.Score, b.Score) }).K != result.K {
 			t.Errorf("%s: k is %d, from %d scores", name, result.K, len(result.Evidence))
 		}
 	}
@@ -105,7 +106,7 @@ func TestFitManyFillsAStoreForEachK(t *testing.T) {
 }
 
 func TestTracingKMeansDoesNotChangeTheLabels(t *testing.T) {
-	for _, k := range []int{3, 5} {
+	for _, k := range []int{4, 5} {
 		data, steps := synth.Blobs(900, 2, 3, 1), 0
 		traced := mustFit(t, data, k, ascfast.Options{Runtime: ascfast.Runtime{KMeansTrace: func(_, step int, _ float64) { steps += step }}})
 		if steps == 0 || !slices.Equal(traced.Labels, mustFit(t, data, k, ascfast.Options{}).Labels) {

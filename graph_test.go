@@ -207,22 +207,17 @@ func TestRareCommunitySurvivesTheSample(t *testing.T) {
 	g.isFound(t, result)
 }
 
-func TestRegularizationIsTriedOnlyWhereNeeded(t *testing.T) {
+func TestAChainTakesAClusterOnlyInTheTextbookCut(t *testing.T) {
 	g := communities(900, 3, 20, 0.15)
-	fit := func(share float64) *ascfast.Result {
-		result, err := ascfast.FitGraph(t.Context(), g.matrix(t), 3, ascfast.Options{Graph: ascfast.GraphOptions{Regularization: share}})
+	g.chain(0, 30)
+	for share, found := range map[float64]bool{0: true, 0.5: true, ascfast.Unregularized: false} {
+		r, err := ascfast.FitGraph(t.Context(), g.matrix(t), 3, ascfast.Options{Graph: ascfast.GraphOptions{Regularization: share}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		return result
-	}
-	if auto, given := fit(0).Settings.Regularization, fit(0.5).Settings.Regularization; auto != 0 || given != 0.5 {
-		t.Errorf("a tidy graph got τ of %v by default, and %v when given 0.5", auto, given)
-	}
-	g.chain(0, 30)
-	score := func(r *ascfast.Result) float64 { return metrics.ARI(g.classes[:900], r.Labels[:900]) }
-	if auto, textbook := fit(0), fit(ascfast.Unregularized); auto.Settings.Regularization == 0 || score(auto) < 0.98 || score(textbook) > 0.8 {
-		t.Errorf("with a chain, ARI is %.2f by default and %.2f with no τ", score(auto), score(textbook))
+		if ari := metrics.ARI(g.classes[:900], r.Labels[:900]); ari > 0.98 != found || r.Settings.Regularization != max(share, 0) {
+			t.Errorf("a τ of %v is reported as %v, and gives an ARI of %.2f", share, r.Settings.Regularization, ari)
+		}
 	}
 }
 

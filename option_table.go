@@ -249,7 +249,6 @@ func (o Options) checked(in input) (Options, error) {
 	case o.Graph.Regularization > 0 && o.Graph.Cut == RatioCut:
 		return o, &OptionError{"regularization", "does not apply to " + o.spell("cut", "ratio") + "; leave it out"}
 	}
-	o.MaxK = cmp.Or(o.MaxK, 50)
 	return o, nil
 }
 

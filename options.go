@@ -46,8 +46,10 @@ type Options struct {
 	Metric          Metric
 	Scale           Scale
 	Eigen           Eigen
-	// MaxK is the largest answer of AutoK: 50 if zero.
-	MaxK int
+	// MinK and MaxK bound the answer of AutoK. One that is zero, or is not reached, changes nothing.
+	MinK, MaxK int
+	// MinSize is the fewest rows that a cluster may have. Zero leaves that to the evidence.
+	MinSize int
 	// Restarts is the number of k-means runs. Zero picks from 1 to 10.
 	Restarts int
 	Seed     uint64
@@ -64,6 +66,9 @@ type Options struct {
 
 	// unspread is set for the second try after [method.ErrBetweenRows].
 	unspread bool
+
+	// tuning lets a test switch a rule off.
+	tuning *method.Tuning
 }
 
 // Method is a clustering algorithm.

@@ -9,7 +9,6 @@ import (
 	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/internal/frame"
-	"github.com/ascfast/ascfast/internal/graph"
 	"github.com/ascfast/ascfast/internal/kmeans"
 	"github.com/ascfast/ascfast/internal/method"
 	"github.com/ascfast/ascfast/internal/work"
@@ -65,6 +64,14 @@ func asOptionError(err *error) {
 	}
 }
 
+// constants returns those of the default method.
+func (r *run) constants() method.Tuning {
+	if r.tuning != nil {
+		return *r.tuning
+	}
+	return method.Default()
+}
+
 // methodConfig returns how the run makes a problem of rows, to be cut into each of ks clusters.
 func (r *run) methodConfig(ks ...int) method.Config {
 	name := method.Name(r.Method)
@@ -74,7 +81,7 @@ func (r *run) methodConfig(ks ...int) method.Config {
 	return method.Config{
 		Env: r.env, Method: name, K: max(slices.Max(ks), 0), AutoK: slices.Contains(ks, AutoK),
 		Anchors: r.Anchors, Neighbors: r.Neighbors, Sigma: r.Sigma, RandomLandmarks: r.RandomLandmarks,
-		Frame: r.frameOptions(), Tuning: method.Default(), Spell: r.spell,
+		Frame: r.frameOptions(), Tuning: r.constants(), Spell: r.spell,
 	}
 }
 
@@ -96,8 +103,9 @@ func (r *run) frameOptions() frame.Options {
 // cutOptions returns how the run cuts a problem.
 func (r *run) cutOptions() cut.Options {
 	return cut.Options{
-		Env: r.env, Ratio: r.Graph.Cut == RatioCut, Dimensions: r.Graph.Dimensions, Regularization: r.Graph.Regularization, MaxK: r.MaxK,
-		Assign: map[Assign]graph.Assign{PivotedQR: graph.PivotedQR, Discretize: graph.Discretize}[r.Graph.Assign],
+		Env: r.env, Ratio: r.Graph.Cut == RatioCut, Dimensions: r.Graph.Dimensions, Regularization: r.Graph.Regularization,
+		MinK: r.MinK, MaxK: r.MaxK, MinSize: float64(r.MinSize), Tuning: r.constants().Cut,
+		Assign: map[Assign]cut.Assign{PivotedQR: cut.PivotedQR, Discretize: cut.Discretize}[r.Graph.Assign],
 		KMeans: kmeans.Options{SIMD: r.env.SIMD, Seed: r.Seed, Restarts: r.Restarts, Trace: r.KMeansTrace},
 	}
 }

@@ -68,13 +68,13 @@ func describeGraph(result *Result, g *graph.Graph) {
 // describeCut adds what a clustering calls for, with the reason why it may have too few clusters.
 func (r *run) describeCut(result *Result, found *cut.Clustering, whyFewer string) {
 	describeSolve(result, found)
-	if found.Fragments > 0 {
-		result.notef("fragments too small for a cluster joined the largest (%d, with %d members in all)", found.Fragments, found.Strays)
+	if found.Orphans > 0 {
+		result.notef("detached fragments with too little evidence for a cluster joined the largest (%d members in all)", found.Orphans)
 	}
-	if groups := found.Components - found.Fragments; found.Structureless {
+	if found.Structureless {
 		result.warnf("the graph has no structure: no split of it is better than chance, so the clusters may be arbitrary")
-	} else if groups > found.Wanted && found.Wanted > 1 && found.Sizes != nil {
-		result.warnf("the graph has %d detached groups, so the smallest %d share one cluster; ask for more clusters to part them", groups, groups-found.Wanted+1)
+	} else if found.Crowded > 0 && found.Wanted > 1 {
+		result.warnf("the graph has %d detached groups, so the smallest %d share one cluster; ask for more clusters to part them", found.Components, found.Crowded+1)
 	}
 	if result.K < found.Wanted {
 		result.warnf("only %d of the %d clusters could be formed, %s", result.K, found.Wanted, whyFewer)

@@ -1,160 +1,225 @@
 package cut
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
-	"github.com/ascfast/ascfast/eigen"
-	old "github.com/ascfast/ascfast/internal/cut/old"
-	"github.com/ascfast/ascfast/internal/graph"
-	"github.com/ascfast/ascfast/internal/kmeans"
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/kernel"
-	"github.com/ascfast/ascfast/sparse"
 )
 
-// AutoK, given as k, has the number of clusters chosen.
-const AutoK = -1
-
-// Problem is a graph to cut.
-type Problem struct {
-	Graph *graph.Graph
-	// W and Counts are the graph of anchors, which lie at Positions.
-	W         *sparse.CSR[float64]
-	Counts    []float64
-	Positions kernel.Points
-	// Embed, if set, is a published method's own eigenvectors. The graph then only chooses k.
-	Embed func(k int) (*Embedding, error)
-}
-
-// Embedding is the eigenvectors of a published method.
-type Embedding struct {
-	// Points, with their Weights, is what k-means sees, and Nodes what a model keeps.
-	Points, Nodes kernel.Points
-	Weights       []float32
-	// Solve is how they were found, and Mu is 1 less their eigenvalues.
-	Solve eigen.Pairs
-	Mu    []float64
-	// Steps is the power of a power iteration.
-	Steps int
-}
-
-// Options says how a graph is cut or embedded.
-type Options struct {
-	work.Env
-	Ratio          bool
-	Assign         graph.Assign
-	Dimensions     int
-	Regularization float64
-	KMeans         kmeans.Options
-	MaxK           int
-}
-
-// Clustering is a graph's nodes in clusters, or only embedded.
-type Clustering struct {
-	graph.Clustering
-	Votes kernel.Points
-	// Centres and Steps come from a published method's embedding.
-	Centres kernel.Points
-	Steps   int
-}
-
-func (o Options) graph() graph.Options {
-	return graph.Options{
-		Solver: o.Solver, Ratio: o.Ratio, Assign: o.Assign, Dimensions: o.Dimensions, Regularization: o.Regularization, KMeans: o.KMeans, MaxK: o.MaxK,
-		Solving: func() { o.Begin(work.Eigen, 0) }, Labeling: func() { o.Begin(work.KMeans, 0) },
-	}
-}
-
-// Eigenmap returns the Laplacian eigenmap of a graph.
-func Eigenmap(g *graph.Graph, dimensions int, o Options) (*Clustering, error) {
-	found, err := graph.Embed(g, dimensions, o.graph())
-	if err != nil {
-		return nil, err
-	}
-	return &Clustering{Clustering: *found}, nil
-}
-
-// Eigenvectors returns the lowest eigenvectors of a graph of anchors, with a mean square of 1.
-func Eigenvectors(p Problem, count int, env work.Env) (*Embedding, error) {
-	s, err := old.Solve(env.Solver, p.W, p.Positions, old.FindGroups(p.W, p.Counts), count, count+1)
-	if err != nil {
-		return nil, err
-	}
-	return &Embedding{Nodes: s.Embedding(count), Solve: *s.Pairs, Mu: s.Values}, nil
-}
-
-// Cut returns a clustering for each k. It has fewer clusters than k where the graph has fewer nodes.
-func Cut(p Problem, ks []int, o Options) (all []*Clustering, err error) {
-	if p.Embed != nil {
-		for _, k := range ks {
-			found := new(Clustering)
-			if k == AutoK {
-				chosen, err := Cut(Problem{W: p.W, Counts: p.Counts, Positions: p.Positions}, []int{k}, o)
-				if err != nil {
-					return nil, err
-				}
-				k, found.Scores = chosen[0].Wanted, chosen[0].Scores
-			}
-			o.Begin(work.Eigen, 0)
-			e, err := p.Embed(k)
-			if err != nil {
-				return nil, err
-			}
-			o.Begin(work.KMeans, 0)
-			clusters, err := kmeans.Cluster(o.Pool, e.Points, e.Weights, k, o.KMeans)
-			if err != nil {
-				return nil, err
-			}
-			found.Wanted, found.Labels, found.Centres, found.Embedding, found.Solve, found.Mu, found.Steps = k, clusters.Labels, clusters.Centres, e.Nodes, e.Solve, e.Mu, e.Steps
-			for _, mu := range e.Mu {
-				if mu < 1e-12 {
-					found.Components++
-				}
-			}
-			found.Components = max(found.Components, 1)
-			all = append(all, found)
-		}
-		return all, nil
-	}
-	if p.Graph == nil && (o.Ratio || o.Assign != graph.KMeans || o.Dimensions != 0 || o.Regularization != 0) {
-		if p.Graph, err = graph.FromSparse(o.Pool, p.W); err != nil {
-			return nil, err
-		}
-		p.Graph.Counts = p.Counts
-	}
+// Cut returns a clustering for each k. They share one tree, and as few eigensolves as they can.
+func Cut(p Problem, ks []int, o Options) ([]*Clustering, error) {
+	c := &cutter{Problem: p, Options: o}
 	if p.Graph != nil {
-		possible := make([]int, len(ks))
-		for i, k := range ks {
-			possible[i] = min(k, p.Graph.Nodes())
+		if err := c.prepare(); err != nil {
+			return nil, err
 		}
-		found, err := graph.Cut(p.Graph, possible, o.graph())
-		for i, one := range found {
-			one.Wanted = max(one.Wanted, ks[i])
-			all = append(all, &Clustering{Clustering: *one})
+	}
+	// The eigenvectors of a larger k serve a smaller.
+	order := kernel.Sequence(len(ks))
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(ks[b], ks[a]) })
+	c.Levels = c.Levels || len(ks) > 1
+	found := make([]*Clustering, len(ks))
+	for _, i := range order {
+		var err error
+		if found[i], err = c.cut(ks[i]); err != nil {
+			return nil, err
 		}
-		return all, err
 	}
-	maxK := slices.Max(ks)
-	if slices.Contains(ks, AutoK) {
-		maxK = max(maxK, o.MaxK)
+	return found, nil
+}
+
+// cutter is a problem with what has been worked out for it so far.
+type cutter struct {
+	Problem
+	Options
+	// nodes has each node as a cluster of its own.
+	nodes      []cluster
+	evidence   evidence
+	components int
+
+	tree *tree
+	// loosened has the trees of ever looser evidence that a given k has needed.
+	loosened []*tree
+	solved   *solution
+}
+
+// edgeObservations is what the end of an edge counts as, where a sampled row, which has several links, counts as one.
+const edgeObservations = 0.25
+
+// leastVolume is that of a node without edges. Volumes divide, and their products must not underflow.
+const leastVolume = 1e-140
+
+func (c *cutter) prepare() error {
+	c.Begin(work.Graph, 0)
+	g := c.Graph
+	if err := g.Moderate(c.Pool); err != nil {
+		return err
 	}
-	o.Begin(work.Eigen, 0)
-	groups := old.FindGroups(p.W, p.Counts)
-	s, err := old.Solve(o.Solver, p.W, p.Positions, groups, slices.Max(ks), maxK)
+	degrees, err := g.Degrees(c.Pool)
+	if err != nil {
+		return err
+	}
+	c.nodes = make([]cluster, g.Nodes())
+	var total, count float64
+	for i, volume := range volumes(g, degrees) {
+		c.nodes[i] = cluster{volume: max(volume, leastVolume), count: g.Count(i), bisection: (volume - degrees[i]) / 4, growth: 0.5}
+		total, count = total+volume, count+g.Count(i)
+	}
+	// Weight within nodes is cut by nothing, and does not count against chance.
+	c.evidence = evidence{Tuning: c.Tuning, stride: c.Stride, observed: 1 / c.Stride}
+	c.evidence.Doubt *= min(max(2/cmp.Or(c.Dimension, math.Inf(1)), c.LeastDoubt), 1)
+	if total > 0 {
+		c.evidence.resolution = c.Resolution * floats.Sum(degrees) / total / total
+	}
+	if c.Stride == 0 {
+		c.evidence.stride, c.evidence.observed = min(count/float64(g.Nodes()), 1), edgeObservations*float64(g.Entries())/count
+	}
+	_, c.components = g.Components()
+	return nil
+}
+
+func (c *cutter) cut(k int) (found *Clustering, err error) {
+	var chosen *selection
+	if k == AutoK {
+		t, err := c.grown()
+		if err != nil {
+			return nil, err
+		}
+		chosen = t.standOut
+		k = min(max(len(chosen.clusters), c.MinK), cmp.Or(c.MaxK, len(c.nodes)))
+	}
+	switch {
+	case c.Embed != nil:
+		found, err = c.cutPublished(k)
+	case chosen != nil && len(chosen.clusters) == k && !c.prescribed():
+		found, err = c.fromTree(chosen)
+	default:
+		found, err = c.cutInto(min(k, len(c.nodes)))
+	}
 	if err != nil {
 		return nil, err
 	}
-	o.Begin(work.KMeans, 0)
-	for _, k := range ks {
-		found := new(Clustering)
-		if k == AutoK {
-			k, found.Scores = old.ChooseK(s.Values, o.MaxK)
-		}
-		if found.Votes, err = s.Cluster(k, o.KMeans); err != nil {
-			return nil, err
-		}
-		found.Wanted, found.Embedding, found.Solve, found.Mu, found.Components = k, s.Embedding(k), *s.Pairs, s.Values, len(groups.Sizes)
-		all = append(all, found)
+	if found.Wanted = k; chosen != nil {
+		found.Scores, found.Nearest = chosen.scores, chosen.nearest
 	}
-	return all, nil
+	if c.Embed != nil {
+		return found, nil
+	}
+	found.Structureless = found.Structureless || c.components == len(c.nodes) && 1 < k && k < len(c.nodes)
+	found.Components, found.Regularization = c.components, max(c.Regularization, 0)
+	found.Sizes = make([]int, Renumber(found.Labels))
+	for _, label := range found.Labels {
+		found.Sizes[label]++
+	}
+	if c.tree != nil {
+		found.Levels, err = c.levelsAround(found.Labels, len(found.Sizes))
+	}
+	return found, err
+}
+
+// grown returns the tree, and grows it the first time.
+func (c *cutter) grown() (_ *tree, err error) {
+	if c.tree == nil {
+		c.Begin(work.Graph, 0)
+		c.tree, err = c.growTree(c.evidence)
+	}
+	return c.tree, err
+}
+
+const (
+	// largeGraph is the entries from which the eigenvectors of a few clusters cost less than the tree.
+	largeGraph = 1 << 19
+	// mostEigenvectors is the k past which an eigensolve costs more than it can add to the tree.
+	mostEigenvectors = 128
+)
+
+// cutInto returns k clusters.
+func (c *cutter) cutInto(k int) (*Clustering, error) {
+	if c.Graph.Entries() > largeGraph && c.Affinity == nil && k <= mostEigenvectors && c.components <= k && c.tree == nil && !c.Levels && c.MinSize == 0 {
+		if found, evident, err := c.byEigenvectors(k, nil); evident || err != nil {
+			return found, err
+		}
+	}
+	t, best, err := c.bestSplits(k)
+	if err != nil {
+		return nil, err
+	}
+	complete := len(best.clusters) == k && !c.prescribed()
+	if complete && (!t.structured || k > mostEigenvectors || best.crowded > 0) {
+		return c.fromTree(best)
+	}
+	found, _, err := c.byEigenvectors(k, best.stray)
+	if err != nil || !complete {
+		return found, err
+	}
+	return c.better(found, best)
+}
+
+// bestSplits returns at most k clusters, and the tree that they are from.
+//
+// To be told k is to be told that there are clusters. So before a group that does not stand
+// out takes one, splits that are nearly valleys get their turn. Where k is too large
+// for eigenvectors, the evidence is loosened on until there are enough.
+func (c *cutter) bestSplits(k int) (t *tree, best *selection, err error) {
+	const mostLoosenings = 8
+	if t, err = c.grown(); err != nil {
+		return nil, nil, err
+	}
+	for step := 0; ; step++ {
+		if best, err = c.selectClusters(t, k); err != nil {
+			return nil, nil, err
+		}
+		lacking := len(best.clusters) < k && k > mostEigenvectors && !c.prescribed() && step < mostLoosenings
+		if !lacking && (step > 0 || !best.doubtful) {
+			return t, best, nil
+		}
+		if step == len(c.loosened) {
+			e := t.evidence
+			e.Valley, e.Doubt, e.resolution = c.Loosening*e.Valley, e.Doubt/c.Loosening, c.Loosening*e.resolution
+			if t, err = c.growTree(e); err != nil {
+				return nil, nil, err
+			}
+			c.loosened = append(c.loosened, t)
+		}
+		t = c.loosened[step]
+	}
+}
+
+// better keeps the eigenvectors' clusters unless those of the tree have clearly more modularity.
+func (c *cutter) better(spectral *Clustering, best *selection) (*Clustering, error) {
+	ours, err := c.modularity(spectral.Labels)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := c.modularity(best.labels)
+	if err != nil || ours >= c.Trust*theirs && !c.undersized(spectral.Labels) {
+		return spectral, err
+	}
+	return c.fromTree(best)
+}
+
+// undersized reports whether a cluster has less than the least size.
+func (c *cutter) undersized(labels []int32) bool {
+	counts := make([]float64, slices.Max(labels)+1)
+	for i, label := range labels {
+		counts[label] += c.nodes[i].count
+	}
+	return slices.Min(counts) < c.MinSize
+}
+
+// fromTree returns the clusters of a selection, whose strays follow their hosts.
+func (c *cutter) fromTree(s *selection) (*Clustering, error) {
+	kept, aside := c.kept(s.stray, 1)
+	host, err := c.hosts(kept, aside)
+	if err != nil {
+		return nil, err
+	}
+	found := &Clustering{Stray: s.stray, Crowded: s.crowded}
+	found.Labels, found.Orphans = c.follow(compose(s.labels, kept), kept, host)
+	return found, c.embedClusters(found, Renumber(found.Labels), kept, host)
 }

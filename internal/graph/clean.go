@@ -45,28 +45,53 @@ func byColumn(keys []uint64, columns []int32) []uint64 {
 	return keys
 }
 
-// keepEdges replaces the weights by a copy of those that keep accepts, without loops or zeros.
-func (g *Graph) keepEdges(pool *parallel.Pool, keep func(i, j int32) bool) error {
+// tidy replaces the weights by a copy without loops or zeros.
+func (g *Graph) tidy(pool *parallel.Pool) error {
 	return g.rebuild(pool, func(i int) int64 { return g.w.Offsets[i] }, func(_ int, out *rowWriter) {
 		columns, weights := g.w.Row(out.node)
 		for at, j := range columns {
-			if keep(int32(out.node), j) {
-				out.put(j, weights[at])
-			}
+			out.put(j, weights[at])
 		}
 	})
 }
 
-// tidy replaces the weights by a copy without loops or zeros.
-func (g *Graph) tidy(pool *parallel.Pool) error {
-	return g.keepEdges(pool, func(_, _ int32) bool { return true })
-}
-
-func (g *Graph) dropLoops(pool *parallel.Pool) error {
+// DropLoops takes the self-loops out of the matrix, for a caller that would count them.
+func (g *Graph) DropLoops(pool *parallel.Pool) error {
 	if !g.looped {
 		return nil
 	}
 	return g.tidy(pool)
+}
+
+// Moderate brings extreme weights within bounds, and loses none. In each
+// connected component, whose units may be its own, the heaviest becomes 1.
+func (g *Graph) Moderate(pool *parallel.Pool) error {
+	if g.heaviest == 0 || g.lightest >= leastWeight && g.heaviest <= greatestWeight {
+		return nil
+	}
+	if err := g.DropLoops(pool); err != nil {
+		return err
+	}
+	if g.borrowed {
+		g.w.Values, g.borrowed = slices.Clone(g.w.Values), false
+	}
+	component, count := g.Components()
+	units := make([]float64, count)
+	for i, c := range component {
+		if _, weights := g.Row(i); len(weights) > 0 {
+			units[c] = max(units[c], slices.Max(weights))
+		}
+	}
+	for i, c := range component {
+		_, weights := g.Row(i)
+		for at, weight := range weights {
+			if weight > 0 {
+				weights[at] = max(weight/units[c], leastWeight)
+			}
+		}
+	}
+	g.extent = extent{leastWeight, 1}
+	return nil
 }
 
 // rowWriter takes the entries of one node's row.

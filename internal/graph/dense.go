@@ -102,7 +102,7 @@ func (g *Graph) compress(entries int) {
 	n := g.Nodes()
 	w := sparse.CSR[float64]{Rows: n, Columns: n, Offsets: make([]int64, n+1), Indices: make([]int32, 0, entries), Values: make([]float64, 0, entries)}
 	for i := range n {
-		_, weights := g.row(i)
+		_, weights := g.Row(i)
 		for j, weight := range weights {
 			if weight > 0 {
 				w.Indices, w.Values = append(w.Indices, int32(j)), append(w.Values, weight)
@@ -121,7 +121,7 @@ func (g *Graph) denseComponents() (label []int32, count int) {
 		unreached = unreached[1:]
 		for at := 0; at < len(reached); at++ {
 			label[reached[at]] = int32(count)
-			_, weights := g.row(int(reached[at]))
+			_, weights := g.Row(int(reached[at]))
 			unreached = slices.DeleteFunc(unreached, func(node int32) bool {
 				if weights[node] > 0 {
 					reached = append(reached, node)
@@ -133,49 +133,15 @@ func (g *Graph) denseComponents() (label []int32, count int) {
 	return label, count
 }
 
-// splitDense returns the subgraph of each group of ascending nodes, all within the graph's own memory.
-func (g *Graph) splitDense(groups [][]int32) []*Graph {
-	g.bringRowsFirst(slices.Concat(groups...))
-	parts := make([]*Graph, len(groups))
-	free, next := g.w.Values, 0
-	for group, nodes := range groups {
-		size := len(nodes)
-		for i := range nodes {
-			// Writing never overtakes reading, since rows only get shorter.
-			_, weights := g.row(next + i)
-			for j, node := range nodes {
-				free[i*size+j] = weights[node]
-			}
-		}
-		parts[group] = newDense(free[:size*size], size, g.extent)
-		free, next = free[size*size:], next+size
-	}
-	return parts
-}
-
-// bringRowsFirst swaps rows, but not columns, until row i is the one that order[i] names.
-func (g *Graph) bringRowsFirst(order []int32) {
-	placeOf, rowAt := kernel.Sequence(g.Nodes()), kernel.Sequence(g.Nodes())
-	for to, wanted := range order {
-		from, displaced := placeOf[wanted], rowAt[to]
-		_, a := g.row(to)
-		_, b := g.row(int(from))
-		for j := range a {
-			a[j], b[j] = b[j], a[j]
-		}
-		placeOf[displaced], rowAt[from] = from, displaced
-	}
-}
-
-// conjugate multiplies each weight by the factors of its two ends, and sets the diagonal.
-func (g *Graph) conjugate(pool *parallel.Pool, factor func(node int) float64, diagonal func(node int) float64) error {
+// Conjugate multiplies each weight by the factors of its two ends, and sets the diagonal.
+func (g *Graph) Conjugate(pool *parallel.Pool, factor func(node int) float64, diagonal func(node int) float64) error {
 	factors := make([]float64, g.Nodes())
 	for i := range factors {
 		factors[i] = factor(i)
 	}
 	return pool.Blocks(g.Nodes(), g.blockNodes(), func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			_, weights := g.row(i)
+			_, weights := g.Row(i)
 			for j, other := range factors {
 				weights[j] *= factors[i] * other
 			}

@@ -1,4 +1,3 @@
-// Package graph cuts a weighted graph: it cleans the weights, sets stray
-// fragments aside, finds the spectrum of each detached group, and reads
-// clusters or an embedding from it.
+// Package graph is the container of a weighted graph. It cleans and
+// symmetrises weights, finds components, and makes smaller graphs of a graph.
 package graph

@@ -10,7 +10,7 @@ import (
 	"github.com/ascfast/ascfast/sparse"
 )
 
-// Graph is symmetric weights whose self-loops do not count. Cutting or embedding it uses it up.
+// Graph is symmetric weights whose self-loops do not count.
 type Graph struct {
 	// Directed reports that the input was not symmetric, so that each pair has the mean of its two directions.
 	Directed bool
@@ -18,6 +18,8 @@ type Graph struct {
 	Loops int
 	// Counts, if set, is how many rows each node stands for.
 	Counts []float64
+	// Inner, if set, is the weight that lies within each node. It counts toward the volume.
+	Inner []float64
 
 	w sparse.CSR[float64]
 	// everyNode, if set, makes the graph dense: it is the columns of every row, and w has no Indices.
@@ -29,17 +31,66 @@ type Graph struct {
 	extent
 }
 
+// Learned returns the graph of a symmetric matrix of moderate weights, whose diagonal is the weight within nodes.
+func Learned(w *sparse.CSR[float64], counts []float64) *Graph {
+	g := &Graph{w: *w, Counts: counts, Inner: make([]float64, w.Rows), looped: true}
+	for i := range g.Inner {
+		neighbors, weights := w.Row(i)
+		if at := slices.Index(neighbors, int32(i)); at >= 0 {
+			g.Inner[i] = weights[at]
+		}
+	}
+	return g
+}
+
+// Entries returns the number of stored weights.
+func (g *Graph) Entries() int { return len(g.w.Values) }
+
+// Count returns how many rows a node stands for.
+func (g *Graph) Count(node int) float64 {
+	if g.Counts == nil {
+		return 1
+	}
+	return g.Counts[node]
+}
+
+// Degrees returns the weight from each node to the others.
+func (g *Graph) Degrees(pool *parallel.Pool) ([]float64, error) {
+	degrees := make([]float64, g.Nodes())
+	return degrees, pool.Blocks(g.Nodes(), g.blockNodes(), func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			var degree float64
+			neighbors, weights := g.Row(i)
+			for at, j := range neighbors {
+				if int(j) != i {
+					degree += weights[at]
+				}
+			}
+			degrees[i] = degree
+		}
+	})
+}
+
+// Components returns the connected component of each node, and their number.
+func (g *Graph) Components() (label []int32, count int) {
+	if g.Dense() {
+		return g.denseComponents()
+	}
+	return sparse.Components(&g.w)
+}
+
 // Nodes returns the number of nodes.
 func (g *Graph) Nodes() int { return g.w.Rows }
 
-// Matrix returns the weights of a graph that [FromSparse] made of a matrix with no self-loops.
+// Matrix returns the weights, perhaps with self-loops. Those of a dense graph are only Values.
 func (g *Graph) Matrix() *sparse.CSR[float64] { return &g.w }
 
-func (g *Graph) dense() bool { return g.everyNode != nil }
+// Dense reports whether every pair of nodes has an entry.
+func (g *Graph) Dense() bool { return g.everyNode != nil }
 
-// row returns a node's neighbours and weights. Only a dense graph has zeros among them.
-func (g *Graph) row(i int) ([]int32, []float64) {
-	if n := g.Nodes(); g.dense() {
+// Row returns a node's neighbours and weights. The node itself may be among them, and in a dense graph so may zeros.
+func (g *Graph) Row(i int) ([]int32, []float64) {
+	if n := g.Nodes(); g.Dense() {
 		return g.everyNode, g.w.Values[i*n : (i+1)*n]
 	}
 	return g.w.Row(i)
@@ -51,8 +102,8 @@ func (g *Graph) blockNodes() int {
 	return int(max(1, blockEdges*int64(g.Nodes())/int64(len(g.w.Values)+g.Nodes()+1)))
 }
 
-// sumOver adds up a term of every node, in an order that no thread count changes.
-func (g *Graph) sumOver(pool *parallel.Pool, term func(node int) float64) (total float64, err error) {
+// SumOver adds up a term of every node, in an order that no thread count changes.
+func (g *Graph) SumOver(pool *parallel.Pool, term func(node int) float64) (total float64, err error) {
 	err = parallel.Reduce(pool, g.Nodes(), g.blockNodes(), func(_, lo, hi int) (sum float64) {
 		for i := lo; i < hi; i++ {
 			sum += term(i)
@@ -82,33 +133,9 @@ func (e *extent) merge(other extent) {
 
 // Weights within these bounds can be summed, and their sums multiplied, without overflow or underflow.
 const (
-	leastWeight    = 1e-150
+	leastWeight    = 1e-100
 	greatestWeight = 1e30
 )
-
-// moderate brings extreme weights within bounds: the heaviest becomes 1, and none is lost.
-func (g *Graph) moderate(pool *parallel.Pool) error {
-	if g.heaviest == 0 || g.lightest >= leastWeight && g.heaviest <= greatestWeight {
-		return nil
-	}
-	if err := g.dropLoops(pool); err != nil || len(g.w.Values) == 0 {
-		return err
-	}
-	if g.borrowed {
-		g.w.Values, g.borrowed = slices.Clone(g.w.Values), false
-	}
-	unit := slices.Max(g.w.Values)
-	if unit >= 1/greatestWeight && unit <= greatestWeight {
-		unit = 1
-	}
-	for at, weight := range g.w.Values {
-		if weight > 0 {
-			g.w.Values[at] = max(weight/unit, leastWeight)
-		}
-	}
-	g.extent = extent{leastWeight, greatestWeight}
-	return nil
-}
 
 // usable reports whether a weight is finite and not negative.
 func usable(weight float64) bool { return weight >= 0 && weight <= math.MaxFloat64 }

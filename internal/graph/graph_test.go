@@ -33,12 +33,12 @@ func TestAnyMatrixBecomesTheMeanOfItsDirections(t *testing.T) {
 			}
 		}
 		g, err := FromSparse(pool, matrixOf(t, n, from, to, weights))
-		if err != nil || g.dropLoops(pool) != nil || g.w.Validate() != nil || slices.Contains(g.w.Values, 0) {
+		if err != nil || g.DropLoops(pool) != nil || g.w.Validate() != nil || slices.Contains(g.w.Values, 0) {
 			t.Fatalf("%v: not a clean matrix (%v)", size, err)
 		}
 		got := make([]float64, n*n)
 		for i := range n {
-			columns, weights := g.row(i)
+			columns, weights := g.Row(i)
 			for at, j := range columns {
 				got[i*n+int(j)] = weights[at]
 			}
@@ -57,23 +57,5 @@ func TestACycleIsSeenToBeDirected(t *testing.T) {
 	g, err := FromSparse(parallel.New(t.Context(), 1), matrixOf(t, 3, []int32{0, 1, 2}, []int32{1, 2, 0}, []float64{1, 1, 1}))
 	if err != nil || !g.Directed {
 		t.Error("it passed as symmetric", err)
-	}
-}
-
-func TestWhiskersHangByOneEdge(t *testing.T) {
-	// A square 0-3 with a diagonal; a triangle 4-6 on 0 with a tail 7; a node 8 on two edges; a path 9-13 on 2.
-	from := []int32{0, 1, 2, 3, 0, 0, 4, 5, 6, 6, 8, 8, 2, 9, 10, 11, 12}
-	to := []int32{1, 2, 3, 0, 2, 4, 5, 6, 4, 7, 0, 1, 9, 10, 11, 12, 13}
-	pool := parallel.New(t.Context(), 1)
-	g, err := FromSparse(pool, matrixOf(t, 14, from, to, slices.Repeat([]float64{1}, len(from))))
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := newPiece(pool, g)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if roots, err := p.whiskerRoots(pool, 5); err != nil || !slices.Equal(roots, []int32{0, 1, 2, 3, 0, 0, 0, 0, 8, 9, 9, 9, 9, 9}) {
-		t.Errorf("the roots are %v (%v)", roots, err)
 	}
 }

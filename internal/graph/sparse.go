@@ -84,27 +84,3 @@ func fold(x uint64) uint64 {
 	high, low := bits.Mul64(x^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
 	return high ^ low
 }
-
-// splitSparse returns the subgraph of each group of nodes. No edge may leave a group.
-func (g *Graph) splitSparse(pool *parallel.Pool, groups [][]int32) ([]*Graph, error) {
-	renamed := make([]int32, g.Nodes())
-	parts := make([]*Graph, len(groups))
-	return parts, pool.For(len(groups), func(_, group int) {
-		nodes := groups[group]
-		w := sparse.CSR[float64]{Rows: len(nodes), Columns: len(nodes), Offsets: make([]int64, len(nodes)+1)}
-		for i, node := range nodes {
-			renamed[node] = int32(i)
-			w.Offsets[i+1] = w.Offsets[i] + g.w.Offsets[node+1] - g.w.Offsets[node]
-		}
-		w.Indices, w.Values = make([]int32, w.Offsets[len(nodes)]), make([]float64, w.Offsets[len(nodes)])
-		for i, node := range nodes {
-			columns, weights := g.w.Row(int(node))
-			newColumns, newWeights := w.Row(i)
-			copy(newWeights, weights)
-			for at, j := range columns {
-				newColumns[at] = renamed[j]
-			}
-		}
-		parts[group] = &Graph{w: w, looped: g.looped, extent: g.extent}
-	})
-}

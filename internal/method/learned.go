@@ -2,9 +2,13 @@ package method
 
 import (
 	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/graph"
 	"github.com/ascfast/ascfast/internal/method/anchor"
 	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/sparse"
@@ -24,19 +28,42 @@ func (t *Training) learned() (*Problem, error) {
 		// A few piles of equal rows would all be linked alike.
 		links = 1
 	}
-	w, err := set.Affinity(t.Pool, t.SIMD, t.Weights, links)
+	shared, affinity, err := set.Graphs(t.Pool, t.SIMD, t.Weights, links, t.Weighting)
 	if err != nil {
 		return nil, err
 	}
+	problem := t.anchorProblem(set, shared, affinity)
 	if err := t.boundSearch(set, mapper); err != nil {
 		return nil, err
 	}
-	return &Problem{Problem: t.anchorProblem(set, w), tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
-		if found.Votes.Dim == 0 {
-			return mapper, votingTable(found)
-		}
-		return mapper, assign.NewTable(assign.DenseScores(found.Votes), found.Embedding)
+	return &Problem{Problem: problem, tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
+		return mapper, assign.NewTable(linkedScores(affinity, found), found.Embedding)
 	}}, nil
+}
+
+// linkedScores returns each anchor's score for the clusters. Half goes to its own, and half follows its links.
+func linkedScores(w *sparse.CSR[float64], found *cut.Clustering) *sparse.CSR[float32] {
+	scores := &sparse.CSR[float32]{Rows: w.Rows, Columns: len(found.Sizes), Offsets: make([]int64, 1, w.Rows+1)}
+	sums := make([]float64, scores.Columns)
+	for anchor, own := range found.Labels {
+		first := len(scores.Indices)
+		others, weights := w.Row(anchor)
+		degree := cmp.Or(floats.Sum(weights), 1)
+		scores.Indices, sums[own] = append(scores.Indices, own), degree
+		for at, other := range others {
+			label := found.Labels[other]
+			if sums[label] == 0 && weights[at] > 0 {
+				scores.Indices = append(scores.Indices, label)
+			}
+			sums[label] += weights[at]
+		}
+		slices.Sort(scores.Indices[first:])
+		for _, label := range scores.Indices[first:] {
+			scores.Values, sums[label] = append(scores.Values, float32(sums[label]/degree/2)), 0
+		}
+		scores.Offsets = append(scores.Offsets, int64(len(scores.Values)))
+	}
+	return scores
 }
 
 // linksFor returns t, the number of anchors that each of n rows ties together, for m anchors.
@@ -84,11 +111,14 @@ func (t *Training) boundSearch(set *anchor.Set, mapper *assign.Dense) error {
 	return err
 }
 
-// anchorProblem returns the problem of cutting the affinity w between the anchors of a set.
-func (t *Training) anchorProblem(set *anchor.Set, w *sparse.CSR[float64]) cut.Problem {
+// anchorProblem returns the problem of cutting the anchors of a set, given the rows that they share and their affinity.
+func (t *Training) anchorProblem(set *anchor.Set, shared, affinity *sparse.CSR[float64]) cut.Problem {
 	members := set.Members(t.Weights)
 	for i := range members {
 		members[i] *= t.stride()
 	}
-	return cut.Problem{W: w, Counts: members, Positions: set.Anchors()}
+	return cut.Problem{
+		Graph: graph.Learned(shared, members), Affinity: graph.Learned(affinity, members),
+		Stride: t.stride(), Dimension: set.Dimension(), Positions: set.Anchors(), Structured: t.structureTest(set),
+	}
 }

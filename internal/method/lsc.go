@@ -44,7 +44,7 @@ func (t *Training) lsc() (*Problem, error) {
 
 	// 3. k-means on their rows.
 	return t.mixProblem(mapper, z, func(k int) (*cut.Embedding, error) {
-		e, err := cut.Eigenvectors(t.anchorProblem(set, w), k, t.Env)
+		e, err := cut.Eigenvectors(t.anchorProblem(set, w, w), k, cut.Options{Env: t.Env, Tuning: t.Cut})
 		if err == nil {
 			scaleBySingularValues(e.Nodes, e.Mu)
 		}

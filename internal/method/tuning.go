@@ -1,5 +1,10 @@
 package method
 
+import (
+	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/method/anchor"
+)
+
 // Tuning is the constants of the default method, each with what it buys.
 type Tuning struct {
 	// SampleRows gives a group of one row in 10,000 ten rows of the sample.
@@ -16,11 +21,21 @@ type Tuning struct {
 	Links, FewerLinks int
 	// MostCandidates bounds the anchors that a row outside the sample is compared with.
 	MostCandidates int
+	// Weighting is how strongly a row ties its anchors.
+	Weighting anchor.Weighting
+	// ManyDimensions is where valleys stop showing all the structure. Curves and surfaces have fewer, and stay whole.
+	ManyDimensions float64
+	// Denser is the logarithm of the density, beside a cloud's, from which rows are structured. A uniform box has less.
+	Denser float64
+	// Cut is the constants of the cutter.
+	Cut cut.Tuning
 }
 
 // Default returns the constants that every interface runs with. Tests change one to show what it buys.
 func Default() Tuning {
 	return Tuning{
 		SampleRows: 100_000, RowsPerAnchor: 20, UnknownK: 25, LloydSteps: 3, Mix: 3, Links: 8, FewerLinks: 5, MostCandidates: 512,
+		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Density: 2, Faint: 0.02, SelfBound: 1.25},
+		ManyDimensions: 3.2, Denser: 0.3, Cut: cut.Default(),
 	}
 }

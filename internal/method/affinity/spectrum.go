@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ascfast/ascfast/eigen"
-	"github.com/ascfast/ascfast/internal/cut/old"
+	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/internal/machine/linalg"
 	"github.com/ascfast/ascfast/kernel"
 )

@@ -8,16 +8,32 @@ import (
 	"github.com/ascfast/ascfast/sparse"
 )
 
+// Weighting is the constants of the learned graph, each with what it buys.
+type Weighting struct {
+	// Decay is how much less than the nearest anchor the furthest is tied, as a logarithm.
+	Decay float32
+	// Fade is how steeply a link fades beyond its anchor's reach, so that a remote group comes loose however few anchors it has.
+	Fade float32
+	// Void is how many times more points than were passed the space of a link must have room for, before it fades. That frees groups of under t anchors.
+	Void float32
+	// Density is the power of the spacing by which points in sparse places count less, so that noise builds no bridges.
+	Density float32
+	// Faint is the share of the strongest link at both its ends below which a link is dropped, for speed.
+	Faint float64
+	// SelfBound limits an anchor's link to itself, over its links to others and for each of its points.
+	SelfBound float64
+}
+
 // links returns Z, which ties each point to its t nearest anchors with the
-// weights exp(-2.5 (d - d₁) / (dₜ - d₁)), scaled to sum to 1. They have no
+// weights exp(-Decay (d - d₁) / (dₜ - d₁)), faded and then scaled to sum to 1. They have no
 // width to tune and ignore units. Its rows follow s.order, which keeps ZᵀZ in the cache.
-//
-// A link fades, and then gets no weight, as the point lies further outside the anchor's
-// own reach, so that a remote group is detached however few anchors it has.
-func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[float32], error) {
-	const decay, fade, severed = 2.5, 4, 1000
+func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int, by Weighting) (*sparse.CSR[float32], error) {
+	// A link across a void stays, however faintly, to say which groups are neighbours.
+	const severed, deepestVoid = 1000, 12
+	decay, fade := by.Decay, by.Fade
 	n, order := s.Near.Len(), s.order()
 	limit, usual := s.linkLimits(t)
+	spacing, dim := s.spacings(), float32(s.Dimension())
 	slope := fade / decay / (1 - usual)
 	z := sparse.FixedWidth(s.Anchors().Len(), t, make([]int32, n*t), make([]float32, n*t), nil)
 	err := pool.Blocks(n, 512, func(_, lo, hi int) {
@@ -31,7 +47,12 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 			}
 			for j, anchor := range index[:t] {
 				anchors[j], powers[j] = anchor, (kernel.Sqrt(squared[j])-nearest)*gain
-				if squared[j] > usual*limit[anchor] {
+				if own := max(spacing[index[0]], spacing[anchor]); squared[j] > own && by.Void > 0 {
+					if excess := dim/2*roughLog(squared[j]/own) - roughLog(by.Void*float32(j+1)); excess > 0 {
+						powers[j] += min(excess, deepestVoid) / decay
+					}
+				}
+				if squared[j] > usual*limit[anchor] && fade > 0 {
 					if powers[j] += slope * (squared[j]/limit[anchor] - usual); squared[j] > limit[anchor] {
 						powers[j] = severed
 					}
@@ -58,7 +79,7 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int) (*sparse.CSR[
 // where the points are sparse. The links ignore distance, so a few stragglers
 // could otherwise bridge a wide gap as firmly as a crowd bridges a narrow one.
 // In many dimensions sparseness marks whole classes instead, so the effect fades.
-func (s *Set) trust(pool *parallel.Pool, level kernel.SIMD, weights []float32, t int) ([]float32, error) {
+func (s *Set) trust(pool *parallel.Pool, level kernel.SIMD, weights []float32, t int, power float32) ([]float32, error) {
 	const fullDim, sparsest = 4, 1e6
 	n, order := s.Near.Len(), s.order()
 	radius := func(i int) float32 { return s.Near.Distance[i*s.Near.Count+t-1] }
@@ -72,7 +93,7 @@ func (s *Set) trust(pool *parallel.Pool, level kernel.SIMD, weights []float32, t
 		for i := lo; i < hi; i++ {
 			trust[i] = roughLog(1 + min(radius(int(order[i]))/usual, sparsest))
 		}
-		level.Exp(trust[lo:hi], -min(1, fullDim/float32(s.Anchors().Dim)))
+		level.Exp(trust[lo:hi], -min(power, fullDim/float32(s.Anchors().Dim)))
 		for i := lo; i < hi && weights != nil; i++ {
 			trust[i] *= weights[order[i]]
 		}

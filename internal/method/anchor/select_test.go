@@ -84,7 +84,7 @@ func TestTheAffinityIsSymmetricAndDetachesOnlyARemoteGroup(t *testing.T) {
 	points := pointsOf(synth.Blobs(4000, 2, 1, 1))
 	points.Values = append(points.Values, 500, 500, 500, 500.01)
 	set := choose(t, points, anchor.Options{Count: 300, Steps: 3})
-	w, err := set.Affinity(parallel.New(t.Context(), 2), kernel.BestSIMD(), nil, 5)
+	_, w, err := set.Graphs(parallel.New(t.Context(), 2), kernel.BestSIMD(), nil, 5, anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Density: 2, Faint: 0.02})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package graph
+package cut
 
 import (
 	"errors"
@@ -21,7 +21,7 @@ const maxRotations = 50
 // Minden and Ying). Discretisation (Yu and Shi) goes on to aim them at the
 // sums of their clusters, until no label changes.
 func (s *spectrum) byRotation(o Options, points kernel.Points) ([]int32, error) {
-	aims, err := s.pivots(o.Solver.Pool, points.Dim)
+	aims, err := s.pivots(o.Pool, points.Dim)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func (s *spectrum) byRotation(o Options, points kernel.Points) ([]int32, error) 
 	for turn := 0; o.Assign == Discretize && turn < maxRotations && err == nil; turn++ {
 		aims.Zero()
 		for i, label := range labels {
-			sum, count := aims.RawRowView(int(label)), s.count(int32(i))
+			sum, count := aims.RawRowView(int(label)), s.graph.Count(i)
 			for j, x := range points.At(i) {
 				sum[j] += count * float64(x)
 			}
@@ -51,15 +51,15 @@ func (s *spectrum) pivots(pool *parallel.Pool, k int) (*mat.Dense, error) {
 		node := floats.MaxIdx(remaining)
 		direction := slices.Clone(floats.ScaleTo(pivots.RawRowView(c), math.Sqrt(s.mass[node]), s.vectorsAt(node)[:k]))
 		for _, earlier := range basis {
-			floats.AddScaled(direction, -dot(earlier, direction), earlier)
+			floats.AddScaled(direction, -floats.Dot(earlier, direction), earlier)
 		}
 		if length := floats.Norm(direction, 2); length > 0 {
 			floats.Scale(1/length, direction)
 		}
 		basis = append(basis, direction)
-		err = pool.Blocks(s.Nodes(), nodeBlock, func(_, lo, hi int) {
+		err = pool.Blocks(s.graph.Nodes(), nodeBlock, func(_, lo, hi int) {
 			for i := lo; i < hi; i++ {
-				along := dot(direction, s.vectorsAt(i))
+				along := floats.Dot(direction, s.vectorsAt(i)[:k])
 				remaining[i] -= s.mass[i] * along * along
 			}
 		})
@@ -81,6 +81,6 @@ func nearestAxis(o Options, points kernel.Points, aims *mat.Dense) ([]int32, err
 	for at, x := range polar.RawMatrix().Data {
 		axes.Values[at] = float32(x)
 	}
-	near, err := kernel.Nearest(o.Solver.Pool, o.Solver.SIMD, points, axes, 1)
+	near, err := kernel.Nearest(o.Pool, o.SIMD, points, axes, 1)
 	return near.Index, err
 }

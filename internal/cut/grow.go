@@ -1,0 +1,155 @@
+package cut
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ascfast/ascfast/internal/graph"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/parallel"
+)
+
+// growth is clusters that grow from single nodes, in rounds. Each round merges the pairs
+// that are the most tightly linked for their volumes, but never across a valley, and then lets
+// single nodes move. The graph is contracted on the way, so that the rounds get cheaper.
+type growth struct {
+	*evidence
+	pool *parallel.Pool
+	sums []linkSums
+
+	// graph has the nodes that move, and nodeOf is that of each node of the problem.
+	graph  *graph.Graph
+	nodes  []cluster
+	nodeOf []int32
+	partition
+	// earlier is the labels of the round that the next contraction goes back to, which had earlierCount clusters.
+	earlier      []int32
+	earlierCount int
+	// coarse is the problem's nodes in the first clusters that were few enough for the dense eigensolver.
+	coarse []int32
+}
+
+const (
+	// A graph of over fewEntries is contracted to about 1/shrinkage of its nodes, once those outnumber the clusters by lag.
+	fewEntries, shrinkage, lag = 8000, 3, 4
+	// coarseNodes is about the order up to which the dense eigensolver is the faster.
+	coarseNodes = 64
+)
+
+func newGrowth(pool *parallel.Pool, e *evidence, g *graph.Graph, nodes []cluster) *growth {
+	return &growth{
+		evidence: e, pool: pool, sums: make([]linkSums, pool.Threads()), graph: g, nodes: nodes, nodeOf: kernel.Sequence(len(nodes)),
+		partition: partition{kernel.Sequence(len(nodes)), slices.Clone(nodes)},
+	}
+}
+
+// until grows the clusters while any pair is linked more tightly than the given resolution, and returns them.
+func (g *growth) until(resolution float64) (partition, error) {
+	for {
+		if g.coarse == nil && len(g.clusters) <= coarseNodes {
+			g.coarse = compose(g.labels, g.nodeOf)
+		}
+		if err := g.contract(); err != nil {
+			return partition{}, err
+		}
+		pairs, err := g.tightest(resolution)
+		if err != nil || len(pairs) == 0 {
+			return g.through(g.nodeOf), err
+		}
+		slices.SortFunc(pairs, func(p, q pair) int { return cmp.Or(cmp.Compare(q.key, p.key), cmp.Compare(p.a, q.a)) })
+		least := pairs[int(g.Eagerness*float64(len(pairs)-1))].key
+		g.merge(pairs, least)
+		g.refine(g.graph, g.nodes, least, g.Sweeps, &g.sums[0])
+	}
+}
+
+// contract makes nodes of the clusters of an earlier round, cut along today's borders. Each cluster keeps several, so that its borders can still move.
+func (g *growth) contract() (err error) {
+	switch count := len(g.clusters); {
+	case g.graph.Entries() <= fewEntries:
+		return nil
+	case g.earlier == nil && shrinkage*count <= len(g.nodes):
+		g.earlier, g.earlierCount = slices.Clone(g.labels), count
+	}
+	if g.earlier == nil || lag*len(g.clusters) > g.earlierCount {
+		return nil
+	}
+	// Nodes are numbered cluster by cluster.
+	members, nodeOf := graph.NewMembers(g.labels, len(g.clusters)), make([]int32, len(g.nodes))
+	var nodes []cluster
+	var labels []int32
+	latest := slices.Repeat([]int32{-1}, g.earlierCount)
+	for a := range g.clusters {
+		first := int32(len(nodes))
+		for _, i := range members.Of(a) {
+			node := &latest[g.earlier[i]]
+			if *node < first {
+				*node, nodes, labels = int32(len(nodes)), append(nodes, cluster{}), append(labels, int32(a))
+			}
+			nodeOf[i] = *node
+			nodes[*node].volume += g.nodes[i].volume
+			nodes[*node].count += g.nodes[i].count
+		}
+	}
+	g.graph, err = g.graph.Contract(g.pool, nodeOf, len(nodes))
+	g.nodes, g.nodeOf, g.labels, g.earlier = nodes, compose(nodeOf, g.nodeOf), labels, nil
+	return err
+}
+
+// pair is two clusters, the weight between them, and what they are ordered by.
+type pair struct {
+	a, b        int32
+	weight, key float64
+}
+
+func tightness(a, b *cluster, weight float64) float64 { return weight / a.volume / b.volume }
+
+// tightest returns, for each cluster that has one, its tightest link above the resolution that is no valley.
+func (g *growth) tightest(resolution float64) ([]pair, error) {
+	count := len(g.clusters)
+	valleyBelow := make([]float64, count)
+	for a, c := range g.clusters {
+		passing, least := g.valleyBounds(c)
+		valleyBelow[a] = max(passing-least, 0)
+	}
+	const taskEntries = 1 << 13
+	members, pairs := graph.NewMembers(g.labels, count), make([]pair, count)
+	err := g.pool.Blocks(count, 1+count*taskEntries/(g.graph.Entries()+1), func(worker, lo, hi int) {
+		sums := &g.sums[worker]
+		for a := lo; a < hi; a++ {
+			sums.start(count)
+			for _, node := range members.Of(a) {
+				sums.add(g.graph, g.labels, node)
+			}
+			own, best := &g.clusters[a], pair{int32(a), -1, 0, resolution}
+			for _, b := range sums.touched {
+				weight, other := sums.weight[b], &g.clusters[b]
+				if weight <= best.key*own.volume*other.volume {
+					continue
+				}
+				thin := a
+				if other.bisection < own.bisection {
+					thin = int(b)
+				}
+				if weight >= valleyBelow[thin] {
+					best = pair{int32(a), b, weight, tightness(own, other, weight)}
+				}
+			}
+			pairs[a] = best
+		}
+	})
+	return slices.DeleteFunc(pairs, func(p pair) bool { return p.b < 0 }), err
+}
+
+// merge joins the pairs, in order, that are still as tight as least once the earlier ones have grown.
+func (g *growth) merge(pairs []pair, least float64) {
+	merged := newUnions(len(g.clusters))
+	for _, p := range pairs {
+		a, b := merged.find(p.a), merged.find(p.b)
+		// The order of a product must not decide.
+		if a != b && tightness(&g.clusters[a], &g.clusters[b], p.weight) >= least*(1-1e-9) {
+			merged[b], g.clusters[a] = a, g.join(g.clusters[a], g.clusters[b], p.weight)
+		}
+	}
+	g.partition = merged.apply(g.partition)
+}

@@ -1,0 +1,46 @@
+package cut
+
+// Tuning is the constants of the cutter, each with what it buys.
+type Tuning struct {
+	// Valley is the share of the bisection below which a cut is a valley. A cut across a strip is about 1, and across a cloud more.
+	Valley float64
+	// Doubt is the allowance for chance, in standard errors of the rows on a bisection. It keeps small clouds and thin lines whole.
+	Doubt float64
+	// Empty is the share of the bisection below which a cut is a valley however few rows say so.
+	Empty float64
+	// LeastDoubt is the share of the doubt that is left in many dimensions, where chance leaves no gaps.
+	LeastDoubt float64
+	// Forgetting is how far a bisection follows a thinner cut that was merged, so that the chance gaps of a line raise the bar for the next.
+	Forgetting float64
+	// Resolution is that of the modularity which parts structured data where it has no valleys.
+	Resolution float64
+	// Modular is the clarity of a split by modularity that cuts nothing. It is low, so that a valley round a tenth as many rows outranks it.
+	Modular float64
+	// Sufficient is the clarity of the least clear valley, times the entropy of the clusters, from which modularity is not asked.
+	Sufficient float64
+	// Expansion is the factor by which a network's bisection at least grows as its size doubles. A mesh's grows less, and has only valleys.
+	Expansion float64
+	// Floor, times the root of its neighbour's rows, is the evidence that a cluster needs where k is chosen. Lumps in a cloud's tail have less.
+	Floor float64
+	// Loosening is the factor by which a given k widens what counts as a valley, before a doubtful group gets a cluster.
+	Loosening float64
+	// Eagerness is the share of the clusters that merge in one round. More is faster, and less orderly.
+	Eagerness float64
+	// Sweeps of single moves put each border in its valley.
+	Sweeps int
+	// Damping weighs the eigenvectors of an affinity as a random walk would.
+	Damping float64
+	// LeastCluster is the share of an even cluster that a rare group weighs in k-means, which would otherwise rather halve a large one.
+	LeastCluster float64
+	// Trust is the share of the tree's modularity that the eigenvectors' clusters must reach. Those of whiskers do not.
+	Trust float64
+}
+
+// Default returns the constants that every interface runs with. Tests change one to show what it buys.
+func Default() Tuning {
+	return Tuning{
+		Valley: 0.7, Doubt: 0.9, Empty: 0.075, LeastDoubt: 0.4, Forgetting: 0.45, Floor: 0.2, Loosening: 1.5,
+		Resolution: 0.7, Modular: 0.5, Sufficient: 1, Expansion: 1.8,
+		Sweeps: 2, Eagerness: 0.7, Damping: 0.7, LeastCluster: 0.1, Trust: 0.9,
+	}
+}

@@ -1,0 +1,43 @@
+package anchor
+
+import (
+	"math"
+
+	"github.com/ascfast/ascfast/kernel"
+)
+
+// spacings returns, for each anchor, the squared distance from one of its points to the next:
+// to the second anchor or, where its points lie much closer together than that, to one another.
+func (s *Set) spacings() []float32 {
+	n, m, t := s.Near.Len(), s.Anchors().Len(), s.Near.Count
+	spacing, radius, members := make([]float32, m), make([]float32, m), make([]float32, m)
+	for i := 0; i < n && t > 1; i++ {
+		own := s.Near.Index[i*t]
+		members[own]++
+		radius[own] += s.Near.Distance[i*t]
+		spacing[own] += s.Near.Distance[i*t+1]
+	}
+	for a := range spacing {
+		spacing[a] /= max(members[a], 1)
+		// Copies of one row say nothing of the spacing.
+		if members[a] > 1 && radius[a] > 1e-8*spacing[a] {
+			spacing[a] = min(spacing[a], 2*radius[a]/(members[a]-1))
+		}
+	}
+	return spacing
+}
+
+// Dimension returns about how many dimensions the points fill, or 0 if they have too few
+// neighbours to tell. In the median, the ball that reaches the third anchor has √2 times the volume of that to the second.
+func (s *Set) Dimension() float64 {
+	var ratios []float32
+	for i, n := 0, s.Near.Len(); i < n && s.Near.Count > 2; i += 1 + n/probes {
+		if _, squared := s.Near.At(i); squared[1] > 0 {
+			ratios = append(ratios, squared[2]/squared[1])
+		}
+	}
+	if ratios == nil {
+		return 0
+	}
+	return min(float64(s.Anchors().Dim), math.Ln2/math.Log(float64(kernel.Select(ratios, len(ratios)/2))))
+}

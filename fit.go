@@ -118,9 +118,10 @@ func (r *run) resultsOf(data method.Totals, t *method.Training, p *method.Proble
 			if err != nil {
 				return nil, err
 			}
-			result.Model, result.Labels, result.K = r.newModel(model.Mapper, model.Table), model.Labels, model.Table.K()
+			result.Model, result.Labels = r.newModel(model.Mapper, model.Table), model.Labels
+			result.setLevels(result.Model.Levels(), model.Table.Levels().Chosen)
 		} else {
-			result.Labels, result.Embedding, result.K = p.Rows(found)
+			result.fromNodes(found, p.NodeOf)
 		}
 		r.describeRows(result, t.Facts, found)
 		results[i] = result

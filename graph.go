@@ -60,7 +60,8 @@ func fitGraph(ctx context.Context, input graphInput, ks []int, opts Options) (re
 	}
 	for _, found := range clusterings {
 		result := r.newResult(g.Nodes(), g.Nodes(), found)
-		result.K, result.Sizes, result.Labels, result.Embedding = len(found.Sizes), found.Sizes, found.Labels, found.Embedding
+		result.fromNodes(found, nil)
+		result.Sizes = found.Sizes
 		describeGraph(result, g)
 		r.describeCut(result, found, "as the embedding has too few distinct places")
 		results = append(results, result)

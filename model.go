@@ -33,6 +33,14 @@ func (r *run) newModel(mapper assign.Mapper, table *assign.Table) *Model {
 // K returns the number of clusters.
 func (m *Model) K() int { return m.table.K() }
 
+// Levels returns the nested clusterings that the model can give, from coarse to fine. Its own is among them.
+func (m *Model) Levels() (levels []Level) {
+	for _, level := range m.table.Levels().Levels {
+		levels = append(levels, Level{K: level.K(), Support: level.Support})
+	}
+	return levels
+}
+
 // Columns returns the width of the rows that the model takes.
 func (m *Model) Columns() int { return m.mapper.Columns() }
 
@@ -69,6 +77,19 @@ func (m *Model) PredictInto(ctx context.Context, labels []int32, data rows.Sourc
 		return rows.ShapeError("there is room for %d labels of %d rows", len(labels), n)
 	}
 	return assign.Pass(r.env, m.mapper, data, assign.Job{Table: m.table, Into: []assign.Accumulator{assign.Labels(labels)}})
+}
+
+// PredictLevels returns [Model.Levels] with the labels of the rows. Every cluster lies within one of the level before.
+func (m *Model) PredictLevels(ctx context.Context, data rows.Source, rt Runtime) ([]Level, error) {
+	levels := m.Levels()
+	err := m.Stream(ctx, data, rt, Outputs{Levels: true}, func(b Batch) error {
+		for i, label := range b.Levels {
+			level := &levels[i%len(levels)]
+			level.Labels = append(level.Labels, label)
+		}
+		return nil
+	})
+	return levels, err
 }
 
 // Transform returns the spectral embedding of each row, which is P·U.

@@ -39,8 +39,12 @@ func (o *Options) table() []Option {
 		fromRows = ^viaGraph
 	)
 	return []Option{
+		{Name: "min-k", Group: "Clusters", pythonName: "min_clusters", value: count(&o.MinK, 1, MaxClusters),
+			Help: "the fewest clusters that may be chosen (default: 1)"},
 		{Name: "max-k", Group: "Clusters", pythonName: "max_clusters", value: count(&o.MaxK, 1, MaxClusters),
-			Help: "the largest answer of -k auto (default: 50)"},
+			Help: "the most clusters that may be chosen (default: no bound)"},
+		{Name: "min-size", Group: "Clusters", pythonName: "min_cluster_size", value: count(&o.MinSize, 1, math.MaxInt32),
+			Help: "the fewest rows that a cluster may have (default: from the data)"},
 
 		{Name: "metric", Group: "Distances", readBy: fromRows, idle: "euclidean", value: setting.Choice(&o.Metric, AutoMetric, Euclidean, Cosine, Haversine),
 			Help: "cosine suits embeddings and text, haversine latitude and longitude (default: from the columns)"},
@@ -246,6 +250,8 @@ func (o Options) checked(in input) (Options, error) {
 		return o, &OptionError{"scale", "cannot be tfidf with categories, places or classes to learn from; leave it out"}
 	case o.Affinity == NeighborGraph && via.id != viaNeighbors:
 		return o, &OptionError{"affinity", "cannot be neighbors with " + o.spell(via.option, via.value)}
+	case o.MaxK > 0 && o.MinK > o.MaxK:
+		return o, &OptionError{"min-k", fmt.Sprintf("must be at most %s, which is %d, not %d", o.spell("max-k", ""), o.MaxK, o.MinK)}
 	case o.Graph.Regularization > 0 && o.Graph.Cut == RatioCut:
 		return o, &OptionError{"regularization", "does not apply to " + o.spell("cut", "ratio") + "; leave it out"}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/ascfast/ascfast/rows"
 )
 
-// AutoK, given as k, asks for the number of clusters to be read from the eigenvalues.
+// AutoK, given as k, asks for the number of clusters to be chosen.
 const AutoK = -1
 
 // Limits, all far above real use. A request past one is refused before any work.
@@ -50,6 +50,8 @@ type Options struct {
 	MinK, MaxK int
 	// MinSize is the fewest rows that a cluster may have. Zero leaves that to the evidence.
 	MinSize int
+	// Levels asks for Result.Levels even where they cost time, which is for a large graph and a given k.
+	Levels bool
 	// Restarts is the number of k-means runs. Zero picks from 1 to 10.
 	Restarts int
 	Seed     uint64
@@ -175,6 +177,14 @@ func (o Options) checkKs(ks []int, n int) error {
 	for _, k := range ks {
 		if err := checkK(k, n); err != nil {
 			return err
+		}
+		if k == AutoK && o.MinK > n {
+			return &OptionError{"min-k", fmt.Sprintf("is %d, but there are only %d rows; ask for fewer", o.MinK, n)}
+		} else if k == AutoK {
+			k = max(o.MinK, 1)
+		}
+		if o.MinSize > n/k {
+			return &OptionError{"min-size", fmt.Sprintf("must be at most %d, so that %d rows can fill %d of that size, not %d", n/k, n, k, o.MinSize)}
 		}
 	}
 	if g := o.Graph; g.Assign != KMeans && g.Dimensions != 0 && slices.ContainsFunc(ks, func(k int) bool { return k != g.Dimensions }) {

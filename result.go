@@ -1,6 +1,8 @@
 package ascfast
 
 import (
+	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/internal/method"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/sparse"
 )
@@ -12,6 +14,9 @@ type Result struct {
 	// K is the number of clusters found, which is less than was asked only with a warning.
 	K     int   `json:"k"`
 	Sizes []int `json:"sizes"`
+	// Support is that of this clustering, which is one of the Levels. Those go from coarse to fine.
+	Support float64 `json:"support"`
+	Levels  []Level `json:"levels"`
 	// Eigenvalues are the largest of the normalised affinity, from 1 down.
 	Eigenvalues []float64 `json:"eigenvalues"`
 	// Components counts the detached groups of the graph, fragments included.
@@ -30,6 +35,33 @@ type Result struct {
 	// Model labels new rows. It is nil for graphs and for the methods that cannot, which set Embedding.
 	Model     *Model        `json:"-"`
 	Embedding kernel.Points `json:"-"`
+}
+
+func (result *Result) setLevels(levels []Level, chosen int) {
+	result.Levels, result.K, result.Support = levels, levels[chosen].K, levels[chosen].Support
+}
+
+// fromNodes gives each row the labels and embedding of its node. nodeOf is nil where every row is one.
+func (result *Result) fromNodes(found *cut.Clustering, nodeOf []int32) {
+	var levels []Level
+	byRow, chosen := method.RowLevels(found, nodeOf)
+	for _, level := range byRow {
+		levels = append(levels, Level(level))
+	}
+	result.setLevels(levels, chosen)
+	if result.Labels, result.Embedding = levels[chosen].Labels, found.Embedding; nodeOf != nil {
+		result.Embedding = found.Embedding.Pick(nodeOf)
+	}
+}
+
+// Level is one of the nested clusterings that the data supports.
+type Level struct {
+	K int `json:"k"`
+	// Support is how much clearer its least clear split is than the clearest that it leaves
+	// uncut, as a natural logarithm. It is 0 where nothing speaks for the level, or nothing was measured.
+	Support float64 `json:"support"`
+	// Labels is set only in a result that has no model. Otherwise [Model.PredictLevels] gives them.
+	Labels []int32 `json:"-"`
 }
 
 // KScore is the evidence for one number of clusters. The highest score wins.
@@ -73,7 +105,7 @@ type LabelStore interface {
 }
 
 // Outputs says what [Model.Stream] computes beside the labels.
-type Outputs struct{ Embedding, Confidence, Mapping bool }
+type Outputs struct{ Embedding, Confidence, Mapping, Levels bool }
 
 // Batch is the results for consecutive rows. Its memory is reused once emit returns.
 type Batch struct {
@@ -88,4 +120,6 @@ type Batch struct {
 	Distance []float32
 	// Mapping is the rows of P.
 	Mapping *sparse.CSR[float32]
+	// Levels has, row after row, a label for each of [Model.Levels].
+	Levels []int32
 }

@@ -36,7 +36,7 @@ func newEncoder(out *File, schema column.Schema, rowCount int, options WriteOpti
 	format, compression := extensions(out.path)
 	switch {
 	case format == ".npy":
-		return &npyEncoder{out: out, header: npyHeader(schema, rowCount), floats: schema.FloatsFirst}, nil
+		return &npyEncoder{out: out, header: npyHeader(schema, rowCount, options.Matrix), floats: schema.FloatsFirst}, nil
 	case format == ".parquet" && options.Parquet == nil:
 		return nil, inFile(out.path, errNoParquet)
 	case format == ".parquet":
@@ -68,11 +68,11 @@ type npyEncoder struct {
 	floats bool
 }
 
-func npyHeader(schema column.Schema, rowCount int) []byte {
+func npyHeader(schema column.Schema, rowCount int, matrix bool) []byte {
 	switch {
 	case schema.FloatsFirst:
 		return array.EncodeHeader(array.TypeOf[float32](), rowCount, len(schema.Floats))
-	case len(schema.Ints) == 1:
+	case len(schema.Ints) == 1 && !matrix:
 		return array.EncodeHeader(array.TypeOf[int32](), rowCount)
 	}
 	return array.EncodeHeader(array.TypeOf[int32](), rowCount, len(schema.Ints))

@@ -40,7 +40,7 @@ func NewLabelWriter(out *File, data *Dataset, options WriteOptions) (*LabelWrite
 	w := &LabelWriter{table: table}
 	size := 4 * int64(data.Rows())
 	if format == ".npy" && out.target != "" && data.kept == nil && len(schema.Ints) == 1 {
-		header := npyHeader(schema, data.inputRows)
+		header := npyHeader(schema, data.inputRows, options.Matrix)
 		w.inPlace = store.NewCombiner(draftAt{out}, int64(len(header))+size)
 		w.labels = []*Labels{{data, w.inPlace, int64(len(header))}}
 		return w, cmp.Or(out.fail(preallocate(out.file, int64(len(header))+size)), w.inPlace.Put(header, 0))

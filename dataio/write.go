@@ -18,6 +18,8 @@ type WriteOptions struct {
 	Columns []string
 	// Extra names the floats of a [LabelWriter], or the one column of ints that a [MatrixWriter] may have.
 	Extra []string
+	// Matrix gives a .npy file two dimensions even for one column of labels.
+	Matrix bool
 	// Threads of 0 means all cores.
 	Threads int
 	Parquet Columnar

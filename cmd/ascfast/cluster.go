@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"strconv"
 	"time"
 
 	"github.com/ascfast/ascfast"
@@ -11,15 +10,15 @@ import (
 
 func init() {
 	register(command{
-		name: "cluster", rank: 10, arguments: "INPUT... -k N|auto", minArgs: 1, maxArgs: anyNumber,
+		name: "cluster", rank: 10, arguments: "INPUT... [-k N]", minArgs: 1, maxArgs: anyNumber,
 		summary: "Label every row of a table, or every node of a graph",
 		details: `
 INPUT is a table (CSV, TSV, Excel, ARFF, Parquet, Arrow), an array (.npy, .fvecs, word vectors), a sparse
 matrix (LIBSVM, Matrix Market, SciPy .npz) or a graph, plain or compressed. Several files, or a folder
 of them, are one data set; - is standard input. Labels count from 0 and come in input order.`,
 		examples: `
-  ascfast cluster points.csv -k 3 -o labels.csv --plot clusters.png
-  ascfast cluster wine.csv -k auto --label-column class --report report.json
+  ascfast cluster points.csv -o labels.csv --plot clusters.png
+  ascfast cluster wine.csv -k 3 --label-column class --report report.json
   ascfast cluster embeddings.npy -k 10,20,50 --metric cosine -o labels.parquet
   ascfast cluster words.svm -k 20 --model topics.model
   ascfast cluster edges.txt --graph -k 12
@@ -44,9 +43,9 @@ type clusterCall struct {
 }
 
 func defineCluster(f *flagSet) action {
-	c := &clusterCall{flags: f}
+	c := &clusterCall{flags: f, ks: []int{ascfast.AutoK}}
 	f.section("Clusters")
-	f.VarP(clusterCounts(&c.ks), "clusters", "k", "how many; several such as 3,5,8 or 2-10 share one fit and get a column each")
+	f.VarP(clusterCounts(&c.ks), "clusters", "k", "how many; several such as 3,5,8 or 2-10 share one fit and get a column each (default: auto)")
 	optionFlags(f, "Clusters", c.options.Set)
 	f.BoolVar(&c.graph, "graph", false, "INPUT holds pairwise similarities: an edge list, a square matrix, GML, GraphML, Pajek or METIS")
 	f.BoolVar(&c.distances, "distances", false, "INPUT holds pairwise distances, as a list of pairs or a square matrix")
@@ -74,9 +73,7 @@ func defineCluster(f *flagSet) action {
 
 // check refuses flags that do not go together.
 func (c *clusterCall) check() error {
-	if c.ks == nil {
-		return usagef("say how many clusters to find with -k N, or let ascfast choose with -k auto")
-	}
+	c.options.Levels = c.out.levelsPath != ""
 	f, o := c.flags, c.options
 	check := o.Check
 	if c.distances {
@@ -92,8 +89,8 @@ func (c *clusterCall) check() error {
 		check(),
 		f.refuse(c.graph, "does not apply to --graph and --distances, whose input holds pairs and no coordinates", "missing", "learn-from"),
 		f.refuse(cmp.Or(o.Graph.Assign, ascfast.KMeans) != ascfast.KMeans, "applies only to --assign kmeans", "restarts"),
-		f.refuse(c.ks[0] != ascfast.AutoK, "applies only to -k auto", "max-k"),
-		f.refuse(len(c.ks) > 1, "applies only to a single k", "model", "embedding", "confidence"),
+		f.refuse(c.ks[0] != ascfast.AutoK, "applies only to -k auto", "min-k", "max-k"),
+		f.refuse(len(c.ks) > 1, "applies only to a single k", "model", "embedding", "confidence", "levels"),
 		f.refuse(c.graph || !o.Reads("anchors"), "needs anchors, which --graph, --distances, --affinity neighbors, njw and pic do not have", "model", "confidence"),
 	)
 }
@@ -162,7 +159,7 @@ func (c *clusterCall) labelColumns() []string {
 	}
 	columns := make([]string, len(c.ks))
 	for i, k := range c.ks {
-		columns[i] = "cluster_" + strconv.Itoa(k)
+		columns[i] = clusterColumn(k)
 	}
 	return columns
 }
@@ -228,7 +225,7 @@ func (c *clusterCall) writeFromModel(s *session, result *ascfast.Result) error {
 	case !c.out.needsPass():
 		return nil
 	case result.Model == nil:
-		return c.out.writeEmbedding(result.Embedding)
+		return cmp.Or(c.out.writeEmbedding(result.Embedding), c.out.writeLevels(s, result.Levels))
 	}
 	return c.out.stream(s, result.Model, c.options.Runtime)
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
 	"github.com/ascfast/ascfast/kernel"
@@ -9,19 +11,20 @@ import (
 
 // rowOutputs is what cluster and predict write for each row.
 type rowOutputs struct {
-	labelPath, embeddingPath string
-	confidence               bool
+	labelPath, embeddingPath, levelsPath string
+	confidence                           bool
 
-	labelFile, embeddingFile *dataio.File
-	data                     *dataio.Dataset
-	labels                   *dataio.LabelWriter
-	threads                  int
+	labelFile, embeddingFile, levelsFile *dataio.File
+	data                                 *dataio.Dataset
+	labels                               *dataio.LabelWriter
+	threads                              int
 }
 
 func (o *rowOutputs) define(f *flagSet) {
 	f.section("Output")
 	f.StringVarP(&o.labelPath, "output", "o", standardStream, "write the labels to a .csv, .tsv, .npy or .parquet `FILE` (default: CSV on standard output)")
 	f.BoolVar(&o.confidence, "confidence", false, "add the columns confidence (0 on a border, 1 deep inside a cluster) and distance (from the row's anchors)")
+	f.StringVar(&o.levelsPath, "levels", "", "write the nested clusterings that the data supports to `FILE`, a column each from coarse to fine")
 	f.StringVar(&o.embeddingPath, "embedding", "", "write each row's spectral embedding to `FILE`")
 }
 
@@ -30,6 +33,9 @@ func (o *rowOutputs) create(s *session, inputs []string) (err error) {
 		return usagef("--confidence adds columns that %s cannot hold; write .csv or .parquet", o.labelPath)
 	}
 	if o.labelFile, err = s.createTable("-o", o.labelPath, inputs); err != nil {
+		return err
+	}
+	if o.levelsFile, err = s.createTable("--levels", o.levelsPath, inputs); err != nil {
 		return err
 	}
 	o.embeddingFile, err = s.createTable("--embedding", o.embeddingPath, inputs)
@@ -48,11 +54,13 @@ func (o *rowOutputs) begin(data *dataio.Dataset, columns []string, threads int) 
 }
 
 // needsPass reports whether more than the labels was asked for.
-func (o *rowOutputs) needsPass() bool { return o.confidence || o.embeddingFile != nil }
+func (o *rowOutputs) needsPass() bool {
+	return o.confidence || o.embeddingFile != nil || o.levelsFile != nil
+}
 
 // stream passes every row through a model and keeps all that was asked for.
 func (o *rowOutputs) stream(s *session, model *ascfast.Model, rt ascfast.Runtime) error {
-	want := ascfast.Outputs{Embedding: o.embeddingFile != nil, Confidence: o.confidence}
+	want := ascfast.Outputs{Embedding: o.embeddingFile != nil, Confidence: o.confidence, Levels: o.levelsFile != nil}
 	var embedding *dataio.MatrixWriter
 	var err error
 	if want.Embedding {
@@ -60,14 +68,21 @@ func (o *rowOutputs) stream(s *session, model *ascfast.Model, rt ascfast.Runtime
 			return err
 		}
 	}
+	levels, err := o.levelsWriter(model.Levels())
+	if err != nil {
+		return err
+	}
 	err = model.Stream(s.ctx, features(o.data), rt, want, func(batch ascfast.Batch) error {
-		if err := o.put(batch); err != nil || embedding == nil {
+		if err := cmp.Or(o.put(batch), levels.put(batch)); err != nil || embedding == nil {
 			return err
 		}
 		return embedding.Append(batch.Embedding.Values, nil)
 	})
-	if err != nil || embedding == nil {
+	if err != nil {
 		return o.data.Locate(err)
+	}
+	if err := levels.finish(s); err != nil || embedding == nil {
+		return err
 	}
 	return embedding.Finish()
 }
@@ -88,6 +103,9 @@ func (o *rowOutputs) embeddingWriter(columns int) (*dataio.MatrixWriter, error) 
 
 // writeEmbedding writes the embedding of a method that has no model.
 func (o *rowOutputs) writeEmbedding(embedding kernel.Points) error {
+	if o.embeddingFile == nil {
+		return nil
+	}
 	w, err := o.embeddingWriter(embedding.Dim)
 	if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 )
 
 // Outputs says what is computed beside the labels.
-type Outputs struct{ Embedding, Confidence, Mapping bool }
+type Outputs struct{ Embedding, Confidence, Mapping, Levels bool }
 
 // Batch is the results for consecutive rows.
 type Batch struct {
@@ -19,6 +19,7 @@ type Batch struct {
 	Confidence []float32
 	Distance   []float32
 	Mapping    *sparse.CSR[float32]
+	Levels     []int32
 }
 
 // Reader is one goroutine's memory for applying a mapper and a table.
@@ -28,6 +29,7 @@ type Reader struct {
 
 	worker Worker
 	table  *Table
+	tree   *Tree
 	level  kernel.SIMD
 	tally  Tally
 }
@@ -57,11 +59,22 @@ func (r *Reader) Fill(data rows.Source, first, count int, want Outputs) error {
 	if dim := r.table.Embedding.Dim; want.Embedding {
 		b.Embedding = kernel.Points{Dim: dim, Values: kernel.Resize(b.Embedding.Values, count*dim)}
 	}
+	var depth int
+	if want.Levels {
+		if r.tree == nil {
+			r.tree = r.table.Levels()
+		}
+		depth = len(r.tree.Levels)
+		b.Levels = kernel.Resize(b.Levels, count*depth)
+	}
 	for i := range count {
 		anchors, weights := p.Row(i)
 		b.Labels[i] = r.table.Label(&r.tally, anchors, weights)
 		if want.Confidence {
 			b.Confidence[i] = r.table.Lead(&r.tally, anchors, weights)
+		}
+		if want.Levels {
+			r.tree.fill(b.Levels[i*depth:][:depth], b.Labels[i], anchors, weights)
 		}
 		if want.Embedding {
 			Mix(r.level, b.Embedding.At(i), r.table.Embedding, anchors, weights)

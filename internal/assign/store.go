@@ -15,6 +15,9 @@ func (t *Table) Encode(file *modelfile.File) {
 	modelfile.Put(file, "scores.clusters", t.Scores.Indices)
 	modelfile.Put(file, "scores.offsets", t.Scores.Offsets)
 	modelfile.Put(file, "embedding", t.Embedding.Values)
+	if t.Tree != nil {
+		t.Tree.encode(file)
+	}
 }
 
 // DecodeTable returns the table of a model file with the given number of anchors.
@@ -39,7 +42,9 @@ func DecodeTable(file *modelfile.File, anchors int) (*Table, error) {
 	if file.Err() != nil {
 		return nil, file.Err()
 	}
-	return NewTable(scores, embedding), nil
+	table := NewTable(scores, embedding)
+	table.Tree = decodeTree(file, anchors, table.K())
+	return table, file.Err()
 }
 
 func ascending(scores *sparse.CSR[float32]) bool {

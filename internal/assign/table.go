@@ -21,6 +21,8 @@ type Table struct {
 	Scores *sparse.CSR[float32]
 	// Embedding is U.
 	Embedding kernel.Points
+	// Tree, if set, is the levels that the clustering is one of.
+	Tree *Tree
 
 	labels []int32
 }

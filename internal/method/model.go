@@ -6,7 +6,6 @@ import (
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/internal/work"
-	"github.com/ascfast/ascfast/kernel"
 )
 
 // Model carries a clustering to any row.
@@ -24,19 +23,6 @@ var ErrBetweenRows = errors.New("a cluster lies between the rows")
 // HasModel reports whether the method can label new rows.
 func (p *Problem) HasModel() bool { return p.tabulate != nil }
 
-// Rows gives each row the label and embedding of its node, for a method
-// without a model. It numbers the k clusters by their first rows.
-func (p *Problem) Rows(found *cut.Clustering) (labels []int32, embedding kernel.Points, k int) {
-	labels, embedding = found.Labels, found.Embedding
-	if p.NodeOf != nil {
-		labels, embedding = make([]int32, len(p.NodeOf)), embedding.Pick(p.NodeOf)
-		for i, node := range p.NodeOf {
-			labels[i] = found.Labels[node]
-		}
-	}
-	return labels, embedding, cut.Renumber(labels)
-}
-
 // Model returns the model of a clustering. It drops any cluster that gets no
 // row of the sample, so that the labels are consecutive.
 func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
@@ -44,6 +30,7 @@ func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
 	t.Begin(work.LAE, 0)
 	m.Mapper, m.Table = p.tabulate(found)
 	if !t.Whole() && !t.moved && t.near.Count > 0 && m.Table.SurelyUsed(t.near) {
+		m.Table.Tree = treeOf(found, m.Table)
 		return m, nil
 	}
 	for {
@@ -62,6 +49,7 @@ func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
 	if !t.Whole() {
 		m.Labels = nil
 	}
+	m.Table.Tree = treeOf(found, m.Table)
 	return m, nil
 }
 

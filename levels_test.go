@@ -1,0 +1,65 @@
+package ascfast_test
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/ascfast/ascfast"
+	"github.com/ascfast/ascfast/metrics"
+)
+
+// twoScales has three groups of two parts. The parts are its classes.
+func twoScales() table {
+	data := table{columns: 3}
+	for part := range 6 {
+		data = data.withGroup(0, 200+part, float64(100*(part/2)+8*(part%2)), 1, int32(part))
+	}
+	return data
+}
+
+func checkLevels(t *testing.T, result *ascfast.Result, levels []ascfast.Level, parts []int32) {
+	t.Helper()
+	groups := slices.Clone(parts)
+	for i := range groups {
+		groups[i] /= 2
+	}
+	for _, truth := range [][]int32{groups, parts, result.Labels} {
+		if !slices.ContainsFunc(levels, func(l ascfast.Level) bool { return metrics.ARI(truth, l.Labels) > 0.999 }) {
+			t.Errorf("no level has the %d classes", slices.Max(truth)+1)
+		}
+	}
+	for i, level := range levels {
+		if level.K == result.K && !slices.Equal(level.Labels, result.Labels) {
+			t.Error("the chosen level differs from the labels")
+		}
+		parent := map[int32]int32{}
+		for row, label := range level.Labels {
+			above := levels[max(i-1, 0)].Labels[row]
+			if known, seen := parent[label]; seen && known != above {
+				t.Fatalf("cluster %d of %d lies in two of the level before", label, level.K)
+			}
+			parent[label] = above
+		}
+		if len(parent) != level.K {
+			t.Errorf("the level of %d clusters has %d", level.K, len(parent))
+		}
+	}
+}
+
+func TestLevelsNestAndHoldBothScales(t *testing.T) {
+	data := twoScales()
+	for _, k := range []int{ascfast.AutoK, 3, 6} {
+		result := mustFit(t, data.source(), k, ascfast.Options{})
+		model, err := ascfast.Load(bytes.NewReader(saved(t, result.Model)))
+		if err != nil || !reflect.DeepEqual(model.Levels(), result.Levels) {
+			t.Fatalf("the saved model lost the levels %v: %v", result.Levels, err)
+		}
+		levels, err := model.PredictLevels(t.Context(), data.source(), ascfast.Runtime{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkLevels(t, result, levels, data.classes)
+	}
+}

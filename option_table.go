@@ -51,16 +51,16 @@ func (o *Options) table() []Option {
 		{Name: "scale", Group: "Distances", readBy: fromRows, idle: "none", value: setting.Choice(&o.Scale, AutoScale, Unscaled, Balanced, Standard, MinMax, TFIDF),
 			Help: "rescale the columns: balanced suits mixed units, tfidf word counts (default: from the columns)"},
 
-		{Name: "method", Group: "Method", readBy: fromRows, value: setting.Choice(&o.Method, ASC, NJW, LSC, PIC, Nystrom),
-			Help: "anchor-based, exact Ng-Jordan-Weiss, landmark-based, power iteration or Nyström (default: asc)"},
+		{Name: "method", Group: "Method", readBy: fromRows, value: setting.Choice(&o.Method, ASC, NJW, LSC, PIC, Nystrom, LDMGI),
+			Help: "anchor-based, exact Ng-Jordan-Weiss, landmark-based, power iteration, Nyström or local discriminant models (default: asc)"},
 		{Name: "affinity", Group: "Method", readBy: fromRows, value: setting.Choice(&o.Affinity, Learned, Gaussian, NeighborGraph),
 			Help: "for asc: learned from the rows, the paper's Gaussian, or the exact neighbour graph of all rows (default: learned)"},
 		{Name: "sigma", Group: "Method", readBy: viaGaussian | viaOtherMethods, value: positive(&o.Sigma, math.MaxFloat64),
 			Help: "the width of the Gaussian exp(-d²/2σ²), in the units left after --scale (default: auto)"},
 		{Name: "anchors", Group: "Method", pythonName: "n_anchors", readBy: anchored, value: count(&o.Anchors, 1, MaxAnchors),
 			Help: "the number of anchors or landmarks (default: from the data)"},
-		{Name: "neighbors", Group: "Method", pythonName: "n_neighbors", readBy: anchored&^viaNystrom | viaNeighbors, value: count(&o.Neighbors, 1, MaxNeighbors),
-			Help: "the anchors that describe a row (default: 3), or its neighbours in the exact graph (default: 10)"},
+		{Name: "neighbors", Group: "Method", pythonName: "n_neighbors", readBy: anchored&^viaNystrom | viaNeighbors | viaLDMGI, value: count(&o.Neighbors, 1, MaxNeighbors),
+			Help: "the anchors that describe a row (default: 3), or its neighbours in the graph of all rows (default: 10)"},
 		{Name: "landmarks", Group: "Method", goName: "RandomLandmarks", readBy: viaLSC, value: setting.Switch(&o.RandomLandmarks, "kmeans", "random"),
 			Help: "how lsc picks its landmarks (default: kmeans)"},
 		{Name: "eigen", Group: "Method", pythonName: "eigen_solver", readBy: ^viaPIC, value: setting.Choice(&o.Eigen, AutoEigen, Dsyevr, Iterative),
@@ -179,7 +179,7 @@ const (
 )
 
 // route is a way from the input to its clusters, or a set of such ways.
-type route uint8
+type route uint16
 
 const (
 	viaLearned route = 1 << iota
@@ -189,8 +189,9 @@ const (
 	viaLSC
 	viaPIC
 	viaNystrom
+	viaLDMGI
 	viaGraph
-	viaOtherMethods = viaNJW | viaLSC | viaPIC | viaNystrom
+	viaOtherMethods = viaNJW | viaLSC | viaPIC | viaNystrom | viaLDMGI
 )
 
 // routeChoice is the option that picks a route for rows, and what the route takes beside dense rows.
@@ -205,6 +206,7 @@ var routes = []routeChoice{
 	{viaLSC, "method", string(LSC), denseRows},
 	{viaPIC, "method", string(PIC), denseRows},
 	{viaNystrom, "method", string(Nystrom), denseRows},
+	{viaLDMGI, "method", string(LDMGI), denseRows},
 	{viaGaussian, "affinity", string(Gaussian), onShards},
 	{viaNeighbors, "affinity", string(NeighborGraph), sparseRows},
 	{viaLearned, "affinity", string(Learned), sparseRows | onShards},

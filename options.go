@@ -83,6 +83,7 @@ const (
 	LSC     Method = "lsc"     // landmark-based, after Chen and Cai
 	PIC     Method = "pic"     // power iteration
 	Nystrom Method = "nystrom" // the Nyström extension
+	LDMGI   Method = "ldmgi"   // local discriminant models, after Yang and others
 )
 
 // Affinity is how ASC links its anchors.

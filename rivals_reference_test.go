@@ -1,6 +1,7 @@
 package ascfast_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -240,6 +241,41 @@ func TestNystromEqualsItsDefinition(t *testing.T) {
 	values, vectors := normalizedTop(t, product(c, &inverse, c.T()), k)
 	matchesSpectrum(t, result, embeddingOf(t, result, data.source()), values, unitRows(vectors), 5e-3)
 	isKMeansOf(t, unitRows(vectors), result)
+}
+
+func TestLDMGIEqualsItsDefinition(t *testing.T) {
+	const n, size, k, sigma = 300, 7, 3, 0.4
+	data := strip(n)
+	identity := func(i, j int) float64 { return float64(1 - min(max(i-j, j-i), 1)) }
+	h := matrixOf(size, size, func(i, j int) float64 { return identity(i, j) - 1.0/size })
+	laplacian := mat.NewDense(n, n, nil)
+	for i := range n {
+		clique := data.all()
+		slices.SortFunc(clique, func(a, b int) int {
+			return cmp.Compare(floats.Distance(data.row(i), data.row(a), 2), floats.Distance(data.row(i), data.row(b), 2))
+		})
+		x := product(h, matrixOf(size, 2, func(i, j int) float64 { return data.row(clique[i])[j] }))
+		gram := product(x, x.T())
+		var inverse mat.Dense
+		if err := inverse.Inverse(matrixOf(size, size, func(i, j int) float64 { return gram.At(i, j) + sigma*sigma*identity(i, j) })); err != nil {
+			t.Fatal(err)
+		}
+		selection := matrixOf(n, size, func(i, j int) float64 { return identity(i, clique[j]) })
+		laplacian.Add(laplacian, product(selection, h, &inverse, h, selection.T()))
+	}
+	var decomposition mat.EigenSym
+	decomposition.Factorize(mat.NewSymDense(n, laplacian.RawMatrix().Data), true)
+	var vectors mat.Dense
+	decomposition.VectorsTo(&vectors)
+	values, want := decomposition.Values(nil)[:k], unitRows(matrixOf(n, k, vectors.At))
+	for j, value := range values {
+		values[j] = 1 - sigma*sigma*value
+	}
+	for _, solver := range []ascfast.Eigen{ascfast.Iterative, ascfast.Dsyevr} {
+		result := mustFit(t, data.source(), k, ascfast.Options{Method: ascfast.LDMGI, Sigma: sigma, Neighbors: size - 1, Eigen: solver})
+		matchesSpectrum(t, result, embeddingOf(t, result, nil), values, want, 2e-3)
+		isKMeansOf(t, want, result)
+	}
 }
 
 func TestPICEqualsItsDefinition(t *testing.T) {

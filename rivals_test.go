@@ -18,7 +18,7 @@ import (
 func gaussianMethods() map[string]ascfast.Options {
 	return map[string]ascfast.Options{
 		"asc": {Affinity: ascfast.Gaussian}, "njw": {Method: ascfast.NJW}, "pic": {Method: ascfast.PIC}, "nystrom": {Method: ascfast.Nystrom},
-		"lsc": {Method: ascfast.LSC}, "lsc-random": {Method: ascfast.LSC, RandomLandmarks: true},
+		"lsc": {Method: ascfast.LSC}, "lsc-random": {Method: ascfast.LSC, RandomLandmarks: true}, "ldmgi": {Method: ascfast.LDMGI},
 	}
 }
 

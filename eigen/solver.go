@@ -37,6 +37,8 @@ const (
 	LaplacianTolerance = 0.1
 	// TopTolerance is small because the top eigenvalues of an affinity often nearly tie.
 	TopTolerance = 1e-8
+	// LowestTolerance keeps the error of a vector well under a percent.
+	LowestTolerance = 0.003
 )
 
 // leastResidual is the residual, beside the operator's norm, that meets any

@@ -3,13 +3,13 @@
 #
 #   scripts/paper.sh DATA OUT [PART...]
 #
-# The parts are tables, whole, exact, default and figures; with none, all run.
+# The parts are tables, whole, exact, ldmgi, default and figures; with none, all run.
 set -eu
 data=$1 out=$2
 shift 2
 ascfast=${ASCFAST:-bin/ascfast}
 # Exact methods on Letter hold 2.8 GB and are slow, and only their random start differs between runs.
-exact_runs=${EXACT_RUNS:-3}
+exact_runs=${EXACT_RUNS:-1}
 
 small='protein thyroid ionosphere dermatology balance yeast segmentation waveform21 satimage'
 swept='balance ionosphere dermatology yeast'
@@ -37,11 +37,16 @@ compare() {
 
 for set in $small letter; do file_of "$set" >/dev/null; done
 mkdir -p "$out"
-for part in ${*:-tables whole exact default figures}; do
+for part in ${*:-tables whole exact ldmgi default figures}; do
 	case $part in
 	tables) compare tables "$small" "--methods njw,lsc,pic,asc-gaussian --runs 20 --anchors 10% --neighbors 3 $tuned --tune-rows 1500" ;;
 	whole) compare whole 'segmentation waveform21 satimage letter' "--methods lsc,asc-gaussian --runs 20 --anchors 10% --neighbors 3 $tuned" ;;
 	exact) compare letter-exact letter "--methods njw,pic --runs $exact_runs $tuned --tune-rows 1500" ;;
+	ldmgi)
+		# The paper's grid for λ, which is σ².
+		compare table7 'protein ionosphere waveform21 satimage' '--methods ldmgi --neighbors 4 --runs 20 --tune --tune-rows 1500' \
+			--sigma 0.0001,0.001,0.01,0.1,1,10,100,1000,10000 --scale none,standard,minmax
+		;;
 	default) compare default "$small letter" '--methods asc --runs 20 --scale none,standard' ;;
 	figures)
 		sweep="--methods asc-gaussian --runs 20 --measures accuracy $tuned"

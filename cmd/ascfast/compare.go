@@ -55,7 +55,7 @@ func defineCompare(f *flagSet) action {
 	c := &compareCall{flags: f, outPath: standardStream, plan: compare.Plan{Runs: 5, Tuning: compare.Tuning{Runs: 5}}}
 	p := &c.plan
 	f.section("What to run")
-	f.Var(listOf(&p.Methods, among(compare.Methods()...)), "methods", "any `A,B` of asc, asc-gaussian (the paper's Algorithm 1), njw, lsc, lsc-random, pic and nystrom (default: all but lsc-random)")
+	f.Var(listOf(&p.Methods, among(compare.Methods()...)), "methods", "any `A,B` of asc, asc-gaussian (the paper's Algorithm 1), njw, lsc, lsc-random, pic, nystrom and ldmgi (default: all but lsc-random)")
 	f.Var(count(&p.Runs, 1, maxRuns), "runs", "the seeds to run (default: 5)")
 	optionFlag(f, &p.Options, "seed", "the first seed (default: 0)")
 	f.VarP(clusterCounts(&c.ks), "clusters", "k", "how many clusters (default: as many as there are classes)")

@@ -45,7 +45,12 @@ func (t *Training) exactProblem(embedder func(*affinity.Matrix) func(k int) (*cu
 	if err != nil {
 		return nil, err
 	}
-	embed, weights := embedder(w), make([]float32, len(d.counts))
+	return d.problem(embedder(w)), nil
+}
+
+// problem returns the problem of clustering an embedding of the points, each with the weight of its rows.
+func (d distinctRows) problem(embed func(k int) (*cut.Embedding, error)) *Problem {
+	weights := make([]float32, len(d.counts))
 	for i, count := range d.counts {
 		weights[i] = float32(count)
 	}
@@ -55,7 +60,7 @@ func (t *Training) exactProblem(embedder func(*affinity.Matrix) func(k int) (*cu
 			e.Weights = weights
 		}
 		return e, err
-	}}}, nil
+	}}}
 }
 
 func (c Config) checkExactSize(n int) error {

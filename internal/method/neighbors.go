@@ -30,10 +30,12 @@ func (t *Training) neighborGraph() (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	// More links than half an even cluster would tie the clusters together.
-	g, err := t.link(distinct, min(max(distinct.count/(2*max(t.K, 2)), 2), graphNeighbors))
+	g, err := t.link(distinct, t.usualNeighbors(distinct.count))
 	return &Problem{Problem: cut.Problem{Graph: g}, NodeOf: distinct.of}, err
 }
+
+// usualNeighbors returns the links of each of n nodes. More than half an even cluster would tie the clusters together.
+func (c Config) usualNeighbors(n int) int { return min(max(n/(2*max(c.K, 2)), 2), graphNeighbors) }
 
 // NeighborsOf links every row to its nearest others. The method must be Neighbors.
 func NeighborsOf(c Config, data rows.Source) (*graph.Graph, error) {

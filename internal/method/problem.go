@@ -21,6 +21,7 @@ const (
 	LSC       Name = "lsc"
 	PIC       Name = "pic"
 	Nystrom   Name = "nystrom"
+	LDMGI     Name = "ldmgi"
 )
 
 // Config is what the caller chose. A zero leaves the choice to the method.
@@ -81,7 +82,7 @@ type Problem struct {
 // Problem runs the method on the sample.
 func (t *Training) Problem() (*Problem, error) {
 	build := map[Name]func() (*Problem, error){
-		Learned: t.learned, Gaussian: t.gaussian, Neighbors: t.neighborGraph, NJW: t.njw, PIC: t.pic, LSC: t.lsc, Nystrom: t.nystrom,
+		Learned: t.learned, Gaussian: t.gaussian, Neighbors: t.neighborGraph, NJW: t.njw, PIC: t.pic, LSC: t.lsc, Nystrom: t.nystrom, LDMGI: t.ldmgi,
 	}[t.Method]
 	if t.Method == Learned && t.sparse != nil {
 		build = t.learnedSparse

@@ -87,7 +87,7 @@ func (c Config) AnchorCount(n int) int {
 func (c Config) SampleSize(data Totals) int {
 	var size int
 	switch m := c.AnchorCount(data.Rows); {
-	case c.Method == Neighbors || c.Method == NJW || c.Method == PIC:
+	case c.Method == Neighbors || c.Method == NJW || c.Method == PIC || c.Method == LDMGI:
 		return data.Rows
 	case c.Sparse(data) && c.Anchors > 0:
 		return m

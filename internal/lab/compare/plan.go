@@ -37,7 +37,7 @@ const (
 
 // Methods lists the methods that can be compared.
 func Methods() []Method {
-	return []Method{"asc", GaussianASC, "njw", "lsc", RandomLSC, "pic", "nystrom"}
+	return []Method{"asc", GaussianASC, "njw", "lsc", RandomLSC, "pic", "nystrom", "ldmgi"}
 }
 
 // Setting is something that can be swept. It has its flag's name.

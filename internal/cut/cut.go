@@ -41,6 +41,8 @@ type cutter struct {
 	nodes      []cluster
 	evidence   evidence
 	components int
+	// total is the count of all nodes.
+	total float64
 
 	tree *tree
 	// loosened has the trees of ever looser evidence that a given k has needed.
@@ -67,12 +69,17 @@ func (c *cutter) prepare() error {
 	c.nodes = make([]cluster, g.Nodes())
 	var total, count float64
 	for i, volume := range volumes(g, degrees) {
-		c.nodes[i] = cluster{volume: max(volume, leastVolume), count: g.Count(i), bisection: (volume - degrees[i]) / 4, growth: 0.5}
+		c.nodes[i] = cluster{volume: max(volume, leastVolume), count: g.Count(i), bisection: (volume - degrees[i]) / 4}
 		total, count = total+volume, count+g.Count(i)
 	}
+	c.total = count
 	// Weight within nodes is cut by nothing, and does not count against chance.
 	c.evidence = evidence{Tuning: c.Tuning, stride: c.Stride, observed: 1 / c.Stride}
-	c.evidence.Doubt *= min(max(2/cmp.Or(c.Dimension, math.Inf(1)), c.LeastDoubt), 1)
+	c.evidence.Doubt *= min(max(2/cmp.Or(float64(c.Positions.Dim), math.Inf(1)), c.LeastDoubt), 1)
+	// In one column the weight of a cut follows the spacing of the nodes as much as the density.
+	if c.Positions.Dim == 1 {
+		c.evidence.Valley *= c.Linear
+	}
 	if total > 0 {
 		c.evidence.resolution = c.Resolution * floats.Sum(degrees) / total / total
 	}
@@ -129,87 +136,6 @@ func (c *cutter) grown() (_ *tree, err error) {
 		c.tree, err = c.growTree(c.evidence)
 	}
 	return c.tree, err
-}
-
-const (
-	// largeGraph is the entries from which the eigenvectors of a few clusters cost less than the tree.
-	largeGraph = 1 << 19
-	// mostEigenvectors is the k past which an eigensolve costs more than it can add to the tree.
-	mostEigenvectors = 128
-)
-
-// cutInto returns k clusters.
-func (c *cutter) cutInto(k int) (*Clustering, error) {
-	if c.Graph.Entries() > largeGraph && c.Affinity == nil && k <= mostEigenvectors && c.components <= k && c.tree == nil && !c.Levels && c.MinSize == 0 {
-		if found, evident, err := c.byEigenvectors(k, nil); evident || err != nil {
-			return found, err
-		}
-	}
-	t, best, err := c.bestSplits(k)
-	if err != nil {
-		return nil, err
-	}
-	complete := len(best.clusters) == k && !c.prescribed()
-	if complete && (!t.structured || k > mostEigenvectors || best.crowded > 0) {
-		return c.fromTree(best)
-	}
-	found, _, err := c.byEigenvectors(k, best.stray)
-	if err != nil || !complete {
-		return found, err
-	}
-	return c.better(found, best)
-}
-
-// bestSplits returns at most k clusters, and the tree that they are from.
-//
-// To be told k is to be told that there are clusters. So before a group that does not stand
-// out takes one, splits that are nearly valleys get their turn. Where k is too large
-// for eigenvectors, the evidence is loosened on until there are enough.
-func (c *cutter) bestSplits(k int) (t *tree, best *selection, err error) {
-	const mostLoosenings = 8
-	if t, err = c.grown(); err != nil {
-		return nil, nil, err
-	}
-	for step := 0; ; step++ {
-		if best, err = c.selectClusters(t, k); err != nil {
-			return nil, nil, err
-		}
-		lacking := len(best.clusters) < k && k > mostEigenvectors && !c.prescribed() && step < mostLoosenings
-		if !lacking && (step > 0 || !best.doubtful) {
-			return t, best, nil
-		}
-		if step == len(c.loosened) {
-			e := t.evidence
-			e.Valley, e.Doubt, e.resolution = c.Loosening*e.Valley, e.Doubt/c.Loosening, c.Loosening*e.resolution
-			if t, err = c.growTree(e); err != nil {
-				return nil, nil, err
-			}
-			c.loosened = append(c.loosened, t)
-		}
-		t = c.loosened[step]
-	}
-}
-
-// better keeps the eigenvectors' clusters unless those of the tree have clearly more modularity.
-func (c *cutter) better(spectral *Clustering, best *selection) (*Clustering, error) {
-	ours, err := c.modularity(spectral.Labels)
-	if err != nil {
-		return nil, err
-	}
-	theirs, err := c.modularity(best.labels)
-	if err != nil || ours >= c.Trust*theirs && !c.undersized(spectral.Labels) {
-		return spectral, err
-	}
-	return c.fromTree(best)
-}
-
-// undersized reports whether a cluster has less than the least size.
-func (c *cutter) undersized(labels []int32) bool {
-	counts := make([]float64, slices.Max(labels)+1)
-	for i, label := range labels {
-		counts[label] += c.nodes[i].count
-	}
-	return slices.Min(counts) < c.MinSize
 }
 
 // fromTree returns the clusters of a selection, whose strays follow their hosts.

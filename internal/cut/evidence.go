@@ -7,8 +7,6 @@ type cluster struct {
 	volume, count float64
 	// bisection is the weight of a cut through its middle: about the heaviest that was merged to form it.
 	bisection float64
-	// growth is the mean logarithm of the factor by which its latest merges raised the bisection.
-	growth float64
 	// structured says that modularity may part it from another such cluster.
 	structured bool
 }
@@ -62,9 +60,17 @@ func (e *evidence) valley(a, b cluster, weight float64) float64 {
 func (e *evidence) clarity(a, b cluster, weight float64) float64 {
 	clarity := e.valley(a, b, weight)
 	if a.structured || b.structured {
-		return max(clarity, e.Modular*(1-weight/a.volume/b.volume/e.resolution))
+		return max(clarity, e.Modular*(1-e.modular(&a, &b, weight)))
 	}
 	return clarity
+}
+
+// modular returns the weight of a cut over that at which modularity gains nothing by it. Modularity alone
+// merges small clusters and halves large ones, so the cut counts for less the thinner it is beside the bisection.
+func (e *evidence) modular(a, b *cluster, weight float64) float64 {
+	// A cut through a cloud of many dimensions is about twice that through either half.
+	const cloud, least, most = 2, 0.1, 3
+	return weight / a.volume / b.volume / e.resolution * min(max(weight/(cloud*min(a.bisection, b.bisection)+leastVolume), least), most)
 }
 
 // of returns the evidence for a split of the given clarity: that, times about the rows on its
@@ -87,17 +93,10 @@ func (e *evidence) needed(a, b cluster) float64 {
 
 // join returns the union of two clusters with the given weight between them.
 func (e *evidence) join(a, b cluster, weight float64) cluster {
-	const memory, leastGrowth, mostGrowth = 0.3, -1, 1.5
-	c := cluster{volume: a.volume + b.volume, count: a.count + b.count, bisection: max(a.bisection, b.bisection, weight)}
-	c.structured = a.structured || b.structured
-	c.growth = (a.volume*a.growth + b.volume*b.growth) / c.volume
-	// A cut says the more of the middle, the more evenly it divides.
-	balance := 2 * min(a.volume, b.volume) / c.volume
-	if thin := min(a.bisection, b.bisection); thin > 0 && weight > 0 {
-		c.growth += memory * balance * (min(max(math.Log(weight/thin), leastGrowth), mostGrowth) - c.growth)
-		if weight < c.bisection {
-			c.bisection *= math.Pow(weight/c.bisection, e.Forgetting*balance)
-		}
+	c := cluster{a.volume + b.volume, a.count + b.count, max(a.bisection, b.bisection, weight), a.structured || b.structured}
+	if 0 < weight && weight < c.bisection {
+		// A cut says the more of the middle, the more evenly it divides.
+		c.bisection *= math.Pow(weight/c.bisection, e.Forgetting*2*min(a.volume, b.volume)/c.volume)
 	}
 	return c
 }

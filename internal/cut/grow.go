@@ -22,6 +22,8 @@ type growth struct {
 	nodes  []cluster
 	nodeOf []int32
 	partition
+	// inside marks nodes that have no edge to another cluster, which most rounds can skip.
+	inside []bool
 	// earlier is the labels of the round that the next contraction goes back to, which had earlierCount clusters.
 	earlier      []int32
 	earlierCount int
@@ -31,20 +33,20 @@ type growth struct {
 
 const (
 	// A graph of over fewEntries is contracted to about 1/shrinkage of its nodes, once those outnumber the clusters by lag.
-	fewEntries, shrinkage, lag = 8000, 3, 4
+	fewEntries, shrinkage, lag = 2000, 3, 3
 	// coarseNodes is about the order up to which the dense eigensolver is the faster.
 	coarseNodes = 64
 )
 
 func newGrowth(pool *parallel.Pool, e *evidence, g *graph.Graph, nodes []cluster) *growth {
 	return &growth{
-		evidence: e, pool: pool, sums: make([]linkSums, pool.Threads()), graph: g, nodes: nodes, nodeOf: kernel.Sequence(len(nodes)),
+		evidence: e, pool: pool, sums: make([]linkSums, pool.Threads()), graph: g, nodes: nodes, nodeOf: kernel.Sequence(len(nodes)), inside: make([]bool, len(nodes)),
 		partition: partition{kernel.Sequence(len(nodes)), slices.Clone(nodes)},
 	}
 }
 
-// until grows the clusters while any pair is linked more tightly than the given resolution, and returns them.
-func (g *growth) until(resolution float64) (partition, error) {
+// until grows the clusters until valleys part them all, or with modular either those or modularity, and returns them.
+func (g *growth) until(modular bool) (partition, error) {
 	for {
 		if g.coarse == nil && len(g.clusters) <= coarseNodes {
 			g.coarse = compose(g.labels, g.nodeOf)
@@ -52,14 +54,14 @@ func (g *growth) until(resolution float64) (partition, error) {
 		if err := g.contract(); err != nil {
 			return partition{}, err
 		}
-		pairs, err := g.tightest(resolution)
+		pairs, err := g.tightest(modular)
 		if err != nil || len(pairs) == 0 {
 			return g.through(g.nodeOf), err
 		}
 		slices.SortFunc(pairs, func(p, q pair) int { return cmp.Or(cmp.Compare(q.key, p.key), cmp.Compare(p.a, q.a)) })
 		least := pairs[int(g.Eagerness*float64(len(pairs)-1))].key
 		g.merge(pairs, least)
-		g.refine(g.graph, g.nodes, least, g.Sweeps, &g.sums[0])
+		g.refine(g.graph, g.nodes, g.inside, least, g.Sweeps, &g.sums[0])
 	}
 }
 
@@ -93,6 +95,7 @@ func (g *growth) contract() (err error) {
 	}
 	g.graph, err = g.graph.Contract(g.pool, nodeOf, len(nodes))
 	g.nodes, g.nodeOf, g.labels, g.earlier = nodes, compose(nodeOf, g.nodeOf), labels, nil
+	g.inside = make([]bool, len(nodes))
 	return err
 }
 
@@ -104,8 +107,8 @@ type pair struct {
 
 func tightness(a, b *cluster, weight float64) float64 { return weight / a.volume / b.volume }
 
-// tightest returns, for each cluster that has one, its tightest link above the resolution that is no valley.
-func (g *growth) tightest(resolution float64) ([]pair, error) {
+// tightest returns, for each cluster that has one, its tightest link that has no support.
+func (g *growth) tightest(modular bool) ([]pair, error) {
 	count := len(g.clusters)
 	valleyBelow := make([]float64, count)
 	for a, c := range g.clusters {
@@ -119,19 +122,21 @@ func (g *growth) tightest(resolution float64) ([]pair, error) {
 		for a := lo; a < hi; a++ {
 			sums.start(count)
 			for _, node := range members.Of(a) {
-				sums.add(g.graph, g.labels, node)
+				if !g.inside[node] {
+					sums.add(g.graph, g.labels, node)
+				}
 			}
-			own, best := &g.clusters[a], pair{int32(a), -1, 0, resolution}
+			own, best := &g.clusters[a], pair{int32(a), -1, 0, 0}
 			for _, b := range sums.touched {
 				weight, other := sums.weight[b], &g.clusters[b]
-				if weight <= best.key*own.volume*other.volume {
+				if weight <= best.key*own.volume*other.volume || other == own {
 					continue
 				}
 				thin := a
 				if other.bisection < own.bisection {
 					thin = int(b)
 				}
-				if weight >= valleyBelow[thin] {
+				if weight >= valleyBelow[thin] && (!modular || g.modular(own, other, weight) >= 1) {
 					best = pair{int32(a), b, weight, tightness(own, other, weight)}
 				}
 			}

@@ -60,7 +60,9 @@ func (s *spectrum) byKMeans(o Options, points kernel.Points, k int) (labels []in
 		return near.Index, err == nil && isEvident(o, best.Centres, near.Index), err
 	}
 	cuts := make([]float64, len(runs))
-	err = o.Pool.For(len(runs), func(_, i int) { cuts[i] = s.cutValue(runs[i].Labels) })
+	err = o.Pool.For(len(runs), func(_, i int) {
+		cuts[i] = cutValue(s.graph, runs[i].Labels, func(node int) float64 { return s.mass[node] })
+	})
 	best := runs[floats.MinIdx(cuts)]
 	return best.Labels, isEvident(o, best.Centres, best.Labels), err
 }

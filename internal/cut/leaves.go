@@ -26,28 +26,33 @@ type tree struct {
 func (c *cutter) growTree(e evidence) (*tree, error) {
 	t := &tree{evidence: e}
 	g := newGrowth(c.Pool, &t.evidence, c.Graph, c.nodes)
-	parts, err := g.until(e.resolution)
+	parts, err := g.until(true)
 	if err != nil {
 		return nil, err
 	}
-	if t.leaves, err = g.until(0); err != nil {
+	if t.leaves, err = g.until(false); err != nil {
 		return nil, err
 	}
 	t.coarse = g.coarse
-	polish := func() (err error) {
-		t.leaves.refine(c.Graph, c.nodes, e.resolution, 2*e.Sweeps, &g.sums[0])
+	polish := func(resolution float64) (err error) {
+		// Modularity would draw the nodes of a large cluster across a valley to a small one.
+		still := make([]bool, len(c.nodes))
+		for i, leaf := range t.leaves.labels {
+			still[i] = resolution > 0 && !t.leaves.clusters[leaf].structured
+		}
+		t.leaves.refine(c.Graph, c.nodes, still, resolution, 4*e.Sweeps, &g.sums[0])
 		if t.between, err = c.Graph.Contract(c.Pool, t.leaves.labels, len(t.leaves.clusters)); err == nil {
 			t.standOut, err = c.selectClusters(t, AutoK)
 		}
 		return err
 	}
-	if err := polish(); err != nil || t.standOut.clarity*entropy(t.standOut.clusters) >= e.Sufficient {
+	if err := polish(0); err != nil || c.Structured != nil && t.standOut.clarity*entropy(t.standOut.clusters) >= e.Sufficient {
 		return t, err
 	}
 	if err := c.restoreParts(t, parts); err != nil || !t.structured {
 		return t, err
 	}
-	return t, polish()
+	return t, polish(e.resolution)
 }
 
 // entropy returns that of a row's cluster.
@@ -72,7 +77,7 @@ func (c *cutter) restoreParts(t *tree, parts partition) error {
 		case c.Structured != nil:
 			structured[leaf], err = c.Structured(members.Of(leaf))
 		default:
-			structured[leaf] = c.isNetwork(whole.clusters[leaf], members.Of(leaf), parts)
+			structured[leaf] = c.isNetwork(members.Of(leaf), whole.labels, parts)
 		}
 		return err
 	})
@@ -114,39 +119,4 @@ func (c *cutter) homes(fine, coarse partition) []int32 {
 		}
 	}
 	return home
-}
-
-// isNetwork is [Problem.Structured] for a graph alone. The cluster must expand as no mesh
-// does, and its parts must have more modularity than those of a random graph.
-func (c *cutter) isNetwork(whole cluster, nodes []int32, parts partition) bool {
-	// Any smooth similarity reaches a little, however dense it is.
-	const leastModularity = 0.25
-	var within, degree float64
-	volumes := map[int32]float64{}
-	var order []int32
-	for _, i := range nodes {
-		neighbors, weights := c.Graph.Row(int(i))
-		var squares float64
-		for at, j := range neighbors {
-			if j != i {
-				if squares += weights[at] * weights[at]; parts.labels[j] == parts.labels[i] {
-					within += weights[at]
-				}
-			}
-		}
-		if _, seen := volumes[parts.labels[i]]; !seen {
-			order = append(order, parts.labels[i])
-		}
-		volumes[parts.labels[i]] += c.nodes[i].volume
-		if squares > 0 {
-			degree += c.nodes[i].volume * c.nodes[i].volume / squares / float64(len(nodes))
-		}
-	}
-	modularity := within / whole.volume
-	for _, part := range order {
-		modularity -= math.Pow(volumes[part]/whole.volume, 2)
-	}
-	// Guimerà, Sales-Pardo and Amaral (2004) give the modularity of a random graph.
-	chance := (1 - 2/math.Sqrt(float64(len(nodes)))) * math.Pow(2/degree, 2.0/3)
-	return whole.growth > math.Log(c.Expansion) && modularity > max(chance, leastModularity)
 }

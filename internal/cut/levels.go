@@ -34,11 +34,11 @@ func (c *cutter) levelsAround(labels []int32, k int) ([]Level, error) {
 	}
 	var merges []split
 	for _, within := range []bool{true, false} {
-		m.orderBy(func(a, b int32, clarity float64) float64 {
-			if within && home[a] != home[b] {
+		m.orderBy(func(s split) float64 {
+			if within && home[s.a] != home[s.b] {
 				return math.Inf(1)
 			}
-			return clarity
+			return s.clarity
 		})
 		for s, found := m.next(); found; s, found = m.next() {
 			m.merge(s)

@@ -17,6 +17,9 @@ type split struct {
 	clarity, valley float64
 }
 
+// apart reports whether a valley or nothing at all lies between the sides.
+func (s split) apart() bool { return s.valley > 0 || s.weight == 0 }
+
 // link is the weight between two clusters, and the distance of their nearest nodes, or 0 until that is needed.
 type link struct{ weight, gap float64 }
 
@@ -37,7 +40,7 @@ type merger struct {
 	// nodesOf lists the nodes of each first cluster.
 	nodesOf graph.Members
 
-	key   func(a, b int32, clarity float64) float64
+	key   func(split) float64
 	queue splitQueue
 }
 
@@ -61,7 +64,7 @@ func (c *cutter) newMerger(e *evidence, p partition, between *graph.Graph) *merg
 }
 
 // orderBy sets what merges go by. An infinite key forbids one.
-func (m *merger) orderBy(key func(a, b int32, clarity float64) float64) {
+func (m *merger) orderBy(key func(split) float64) {
 	m.key, m.queue = key, m.queue[:0]
 	for a := range int32(len(m.clusters)) {
 		if m.merged[a] == a {
@@ -76,7 +79,7 @@ func (m *merger) judge(a, b int32) split {
 	if m.centres.Dim > 0 && s.valley > 0 && (weight == 0 || s.valley == clearest) {
 		s.clarity += math.Log1p(m.gap(a, b) / m.unit)
 	}
-	s.key = m.key(a, b, s.clarity)
+	s.key = m.key(s)
 	return s
 }
 

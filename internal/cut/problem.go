@@ -20,12 +20,10 @@ type Problem struct {
 	Affinity *graph.Graph
 	// Stride is the count that one sampled row adds to a node. Zero says that the edges were observed, not rows.
 	Stride float64
-	// Dimension is the number of dimensions that the rows fill, or 0 if that is not known.
-	Dimension float64
 	// Positions, if set, is where the nodes lie.
 	Positions kernel.Points
-	// Structured, if set, reports whether the rows of some nodes have a structure that valleys
-	// cannot show: they fill many dimensions, but not as a cloud does. If nil, the graph must tell.
+	// Structured, if set, reports whether the rows of some nodes have a structure that valleys cannot show: they fill
+	// many dimensions, but not as a cloud does. If nil, the graph must tell.
 	Structured func(nodes []int32) (bool, error)
 	// Embed, if set, is a published method's own eigenvectors. The graph then only chooses k, and may be nil if k is given.
 	Embed func(k int) (*Embedding, error)

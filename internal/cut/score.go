@@ -25,9 +25,9 @@ func tallies(g *graph.Graph, labels []int32, volume func(node int) float64) []ta
 	return all
 }
 
-// cutValue returns the normalised or the ratio cut: what leaves each cluster, over its mass.
-func (s *spectrum) cutValue(labels []int32) (sum float64) {
-	for _, c := range tallies(s.graph, labels, func(node int) float64 { return s.mass[node] }) {
+// cutValue returns what leaves each cluster, over its volume, summed: the normalised cut, or for equal volumes the ratio cut.
+func cutValue(g *graph.Graph, labels []int32, volume func(node int) float64) (sum float64) {
+	for _, c := range tallies(g, labels, volume) {
 		if c.volume == 0 {
 			// An empty cluster is worth no more than one that leaks all.
 			c = tally{1, 1}
@@ -37,11 +37,15 @@ func (s *spectrum) cutValue(labels []int32) (sum float64) {
 	return sum
 }
 
+func (c *cutter) volume(node int) float64 { return c.nodes[node].volume }
+
+func (c *cutter) normalizedCut(labels []int32) float64 { return cutValue(c.Graph, labels, c.volume) }
+
 // modularity returns the share of the weight that lies within clusters, less the share that chance would put there.
-func (c *cutter) modularity(labels []int32) (float64, error) {
+func (c *cutter) modularity(labels []int32) float64 {
 	var total, within, squares float64
-	for _, t := range tallies(c.Graph, labels, func(node int) float64 { return c.nodes[node].volume }) {
+	for _, t := range tallies(c.Graph, labels, c.volume) {
 		total, within, squares = total+t.volume, within+t.volume-t.outward, squares+t.volume*t.volume
 	}
-	return within/total - squares/total/total, c.Pool.Err()
+	return within/total - squares/total/total
 }

@@ -40,25 +40,31 @@ func (c *cutter) selectClusters(t *tree, k int) (*selection, error) {
 		return nil, err
 	}
 	largest := slices.MaxFunc(m.clusters, func(a, b cluster) int { return cmp.Compare(a.count, b.count) }).count
-	m.orderBy(func(a, b int32, clarity float64) float64 {
-		x, y := m.clusters[a], m.clusters[b]
-		if smaller := min(x.count, y.count); smaller < c.MinSize {
+	if k != AutoK {
+		largest = min(largest, c.total/float64(k))
+	}
+	m.orderBy(func(s split) float64 {
+		x, y := m.clusters[s.a], m.clusters[s.b]
+		smaller, evidence := min(x.count, y.count), t.of(x, y, s.clarity)
+		switch {
+		case smaller < c.MinSize:
 			// Too small a cluster goes first, to the neighbour that it is least clearly apart from.
-			return smaller - c.MinSize - clearest - 1/(1+math.Exp(clarity/clearest))
+			return smaller - c.MinSize - clearest - 1/(1+math.Exp(s.clarity/clearest))
+		case k == AutoK && s.clarity > max(s.valley, 0) && !s.apart():
+			// Modularity has a floor of its own.
+			return 1 + evidence/t.needed(x, y)
+		case k == AutoK:
+			return evidence / t.needed(x, y)
+		case (s.apart() || s.clarity > 0) && strayShare*smaller > largest:
+			// Among so few rows, even one or two are a fair share.
+			return 1 + max(evidence, 0)
 		}
-		if k == AutoK {
-			return t.of(x, y, clarity) / t.needed(x, y)
-		}
-		if m.links[a][b].weight == 0 && strayShare*min(x.count, y.count) > largest {
-			// Among so few rows, even one that is detached is a fair share.
-			return max(t.of(x, y, clarity)/leastEvidence, 1)
-		}
-		return t.of(x, y, clarity) / leastEvidence
+		return evidence / leastEvidence
 	})
 	s, fates := new(selection), make([]fate, m.left)
 	var keys []float64
 	for weakest, found := m.next(); found && (weakest.key < 1 || k != AutoK && m.left > k); weakest, found = m.next() {
-		if m.lose(weakest, fates) == crowdedOut {
+		if m.lose(weakest, fates, largest) == crowdedOut {
 			s.crowded++
 		}
 		keys, s.nearest = append(keys, weakest.key), max(s.nearest, weakest.key)
@@ -75,7 +81,7 @@ func (c *cutter) selectClusters(t *tree, k int) (*selection, error) {
 		s.clarity = 0
 	}
 	for weakest, found := m.next(); found && k == AutoK; weakest, found = m.next() {
-		m.lose(weakest, fates)
+		m.lose(weakest, fates, largest)
 		keys = append(keys, max(weakest.key, 1+1e-9))
 	}
 	s.scores = cumulativeScores(keys)
@@ -84,15 +90,15 @@ func (c *cutter) selectClusters(t *tree, k int) (*selection, error) {
 
 // lose merges a split, and notes the fate of its smaller side's leaves if that stood apart.
 // Such a group adds no rows to the evidence of the other, or scattered strays would add up to a cluster.
-func (m *merger) lose(s split, fates []fate) (f fate) {
+func (m *merger) lose(s split, fates []fate, largest float64) (f fate) {
 	small, large := s.a, s.b
 	if m.clusters[small].count > m.clusters[large].count {
 		small, large = large, small
 	}
 	count := m.clusters[large].count
 	switch {
-	case s.valley <= 0 && s.weight > 0:
-	case s.key >= 0 && s.key < 1 || strayShare*m.clusters[small].count <= count || s.valley <= 0:
+	case !s.apart():
+	case strayShare*m.clusters[small].count <= count || s.key < 1 && strayShare*m.clusters[small].count <= largest:
 		f = strayed
 	case s.weight == 0 && m.centres.Dim == 0:
 		f = crowdedOut

@@ -24,38 +24,46 @@ func (c *cutter) kept(stray []bool, least int) (kept, aside []int32) {
 	return kept, aside
 }
 
-// hosts returns, for every node, the place among the kept nodes of the one that it follows. That is itself,
-// or the nearest, or in a graph the one that its strongest links lead to. It is -1 where none do.
+// hosts returns, for every node, the place among the kept nodes of the one that it follows. Strays follow
+// their strongest links, so that a group stays together. One with no way there follows the nearest, or in a graph has -1.
 func (c *cutter) hosts(kept, aside []int32) ([]int32, error) {
 	host := slices.Repeat([]int32{-1}, len(c.nodes))
 	for at, node := range kept {
 		host[node] = int32(at)
 	}
-	if c.Positions.Dim > 0 && len(aside) > 0 {
-		near, err := kernel.Nearest(c.Pool, c.SIMD, c.Positions.Pick(aside), c.Positions.Pick(kept), 1)
-		for i := 0; i < len(aside) && err == nil; i++ {
-			host[aside[i]] = near.Index[i]
-		}
-		return host, err
+	if len(aside) == 0 {
+		return host, nil
 	}
-	follow := func(node int32) bool {
-		var strongest float64
+	var links []pair
+	for _, node := range aside {
 		neighbors, weights := c.Graph.Row(int(node))
 		for at, j := range neighbors {
-			if host[j] >= 0 && j != node && weights[at] > strongest {
-				host[node], strongest = host[j], weights[at]
+			if weights[at] > 0 && (host[j] >= 0 || j > node) {
+				links = append(links, pair{a: node, b: j, weight: weights[at]})
 			}
 		}
-		return strongest > 0
 	}
-	queue := slices.DeleteFunc(slices.Clone(aside), func(node int32) bool { return !follow(node) })
-	for ; len(queue) > 0; queue = queue[1:] {
-		neighbors, weights := c.Graph.Row(int(queue[0]))
-		for at, j := range neighbors {
-			if host[j] < 0 && weights[at] > 0 && follow(j) {
-				queue = append(queue, j)
-			}
+	slices.SortStableFunc(links, func(p, q pair) int { return cmp.Compare(q.weight, p.weight) })
+	sets := newUnions(len(host))
+	for _, l := range links {
+		if a, b := sets.find(l.a), sets.find(l.b); host[a] < 0 {
+			sets[a] = b
+		} else if host[b] < 0 {
+			sets[b] = a
 		}
+	}
+	detached := slices.DeleteFunc(slices.Clone(aside), func(node int32) bool { return sets[node] != node })
+	if c.Positions.Dim > 0 && len(detached) > 0 {
+		near, err := kernel.Nearest(c.Pool, c.SIMD, c.Positions.Pick(detached), c.Positions.Pick(kept), 1)
+		if err != nil {
+			return nil, err
+		}
+		for i, node := range detached {
+			host[node] = near.Index[i]
+		}
+	}
+	for _, node := range aside {
+		host[node] = host[sets.find(node)]
 	}
 	return host, nil
 }

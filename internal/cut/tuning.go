@@ -16,10 +16,13 @@ type Tuning struct {
 	Resolution float64
 	// Modular is the clarity of a split by modularity that cuts nothing. It is low, so that a valley round a tenth as many rows outranks it.
 	Modular float64
-	// Sufficient is the clarity of the least clear valley, times the entropy of the clusters, from which modularity is not asked.
+	// Sufficient is the clarity of the least clear valley, times the entropy of the clusters, from which rows need no
+	// modularity. It keeps curved and skewed clusters whole where they stand well apart.
 	Sufficient float64
-	// Expansion is the factor by which a network's bisection at least grows as its size doubles. A mesh's grows less, and has only valleys.
-	Expansion float64
+	// Linear is the factor by which a valley must be deeper in a single column, to keep a cloud there whole.
+	Linear float64
+	// SmallWorld bounds the steps across a network, over those across a random graph. A mesh takes more, and has only valleys.
+	SmallWorld float64
 	// Floor, times the root of its neighbour's rows, is the evidence that a cluster needs where k is chosen. Lumps in a cloud's tail have less.
 	Floor float64
 	// Loosening is the factor by which a given k widens what counts as a valley, before a doubtful group gets a cluster.
@@ -32,15 +35,17 @@ type Tuning struct {
 	Damping float64
 	// LeastCluster is the share of an even cluster that a rare group weighs in k-means, which would otherwise rather halve a large one.
 	LeastCluster float64
-	// Trust is the share of the tree's modularity that the eigenvectors' clusters must reach. Those of whiskers do not.
+	// Trust is the share of the tree's modularity that the eigenvectors' clusters of a network must reach. Those of whiskers do not.
 	Trust float64
+	// Clearly is the factor by which the cut along loosened valleys must be lower than the eigenvectors', which prefer even clusters to long shapes.
+	Clearly float64
 }
 
 // Default returns the constants that every interface runs with. Tests change one to show what it buys.
 func Default() Tuning {
 	return Tuning{
 		Valley: 0.7, Doubt: 0.9, Empty: 0.075, LeastDoubt: 0.4, Forgetting: 0.45, Floor: 0.2, Loosening: 1.5,
-		Resolution: 0.7, Modular: 0.5, Sufficient: 1, Expansion: 1.8,
-		Sweeps: 2, Eagerness: 0.7, Damping: 0.7, LeastCluster: 0.1, Trust: 0.9,
+		Resolution: 0.75, Modular: 0.5, Sufficient: 1, Linear: 0.3, SmallWorld: 2,
+		Sweeps: 1, Eagerness: 0.9, Damping: 0.7, LeastCluster: 0.1, Trust: 0.9, Clearly: 1.5,
 	}
 }

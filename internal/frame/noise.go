@@ -9,6 +9,9 @@ import (
 	"github.com/ascfast/ascfast/kernel"
 )
 
+// fewestForBulk is the points from which a bulk can be told. Fewer need every dimension to show how far apart they are.
+const fewestForBulk = 20
+
 // noiseVariance returns the mean variance of the directions past the first count.
 func (c *components) noiseVariance(count int) float64 {
 	return (c.total - floats.Sum(c.Values[:count])) / float64(c.varied-count)
@@ -22,7 +25,7 @@ func (c *components) signal() int {
 	n := float64(c.points.Len())
 	for count, variance := range c.Values {
 		rest := float64(c.varied - count)
-		if rest < max(leastNoise, noiseShare*float64(c.varied)) || 2*count >= c.points.Len() {
+		if rest < max(leastNoise, noiseShare*float64(c.varied)) || 2*count >= c.points.Len() || c.points.Len() < fewestForBulk {
 			break
 		}
 		root := math.Sqrt(n) + math.Sqrt(rest)

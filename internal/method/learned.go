@@ -119,6 +119,6 @@ func (t *Training) anchorProblem(set *anchor.Set, shared, affinity *sparse.CSR[f
 	}
 	return cut.Problem{
 		Graph: graph.Learned(shared, members), Affinity: graph.Learned(affinity, members),
-		Stride: t.stride(), Dimension: set.Dimension(), Positions: set.Anchors(), Structured: t.structureTest(set),
+		Stride: t.stride(), Positions: set.Anchors(), Structured: t.structureTest(set),
 	}
 }

@@ -30,7 +30,8 @@ func (t *Training) structureTest(set *anchor.Set) func(anchors []int32) (bool, e
 		return graph.NewMembers(nearest, set.Anchors().Len())
 	})
 	return func(anchors []int32) (bool, error) {
-		if float64(t.points.Dim) < t.ManyDimensions {
+		// In up to three coordinates a shape is what it looks like.
+		if t.points.Dim <= 3 {
 			return false, nil
 		}
 		var all []int32

@@ -25,7 +25,7 @@ type Tuning struct {
 	Weighting anchor.Weighting
 	// ManyDimensions is where valleys stop showing all the structure. Curves and surfaces have fewer, and stay whole.
 	ManyDimensions float64
-	// Denser is the logarithm of the density, beside a cloud's, from which rows are structured. A uniform box has less.
+	// Denser is the logarithm of the density, beside a cloud's, from which rows are structured.
 	Denser float64
 	// Cut is the constants of the cutter.
 	Cut cut.Tuning
@@ -35,7 +35,7 @@ type Tuning struct {
 func Default() Tuning {
 	return Tuning{
 		SampleRows: 100_000, RowsPerAnchor: 20, UnknownK: 25, LloydSteps: 3, Mix: 3, Links: 8, FewerLinks: 5, MostCandidates: 512,
-		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Density: 2, Faint: 0.02, SelfBound: 1.25},
-		ManyDimensions: 3.2, Denser: 0.3, Cut: cut.Default(),
+		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Pile: 1, Density: 2, Faint: 0.02, SelfBound: 1.25},
+		ManyDimensions: 2.7, Denser: 0.25, Cut: cut.Default(),
 	}
 }

@@ -16,6 +16,8 @@ type Weighting struct {
 	Fade float32
 	// Void is how many times more points than were passed the space of a link must have room for, before it fades. That frees groups of under t anchors.
 	Void float32
+	// Pile is the power by which a point ties other anchors less, the more points its own has than t usual ones. That frees a pile of equal rows.
+	Pile float32
 	// Density is the power of the spacing by which points in sparse places count less, so that noise builds no bridges.
 	Density float32
 	// Faint is the share of the strongest link at both its ends below which a link is dropped, for speed.
@@ -33,7 +35,13 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int, by Weighting)
 	decay, fade := by.Decay, by.Fade
 	n, order := s.Near.Len(), s.order()
 	limit, usual := s.linkLimits(t)
-	spacing, dim := s.spacings(), float32(s.Dimension())
+	spacing, dim := s.spacings(), float32(s.dimension())
+	// The ball that reaches the j-th anchor has room for (d/spacing)^dim points.
+	voids := make([]float32, t)
+	for j := range voids {
+		voids[j] = float32(math.Pow(float64(by.Void)*float64(j+1), 2/float64(dim)))
+	}
+	piles := s.piles(t, by.Pile)
 	slope := fade / decay / (1 - usual)
 	z := sparse.FixedWidth(s.Anchors().Len(), t, make([]int32, n*t), make([]float32, n*t), nil)
 	err := pool.Blocks(n, 512, func(_, lo, hi int) {
@@ -46,11 +54,9 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int, by Weighting)
 				gain = 1 / width
 			}
 			for j, anchor := range index[:t] {
-				anchors[j], powers[j] = anchor, (kernel.Sqrt(squared[j])-nearest)*gain
-				if own := max(spacing[index[0]], spacing[anchor]); squared[j] > own && by.Void > 0 {
-					if excess := dim/2*roughLog(squared[j]/own) - roughLog(by.Void*float32(j+1)); excess > 0 {
-						powers[j] += min(excess, deepestVoid) / decay
-					}
+				anchors[j], powers[j] = anchor, (kernel.Sqrt(squared[j])-nearest)*gain+piles[index[0]]/decay
+				if void := voids[j]; squared[j] > void*spacing[index[0]] && squared[j] > void*spacing[anchor] {
+					powers[j] += min(dim/2*roughLog(squared[j]/(void*max(spacing[index[0]], spacing[anchor]))), deepestVoid) / decay
 				}
 				if squared[j] > usual*limit[anchor] && fade > 0 {
 					if powers[j] += slope * (squared[j]/limit[anchor] - usual); squared[j] > limit[anchor] {

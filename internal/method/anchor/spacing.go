@@ -2,6 +2,9 @@ package anchor
 
 import (
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/ascfast/ascfast/kernel"
 )
@@ -27,17 +30,35 @@ func (s *Set) spacings() []float32 {
 	return spacing
 }
 
-// Dimension returns about how many dimensions the points fill, or 0 if they have too few
+// dimension returns about how many dimensions the points fill, or 0 if they have too few
 // neighbours to tell. In the median, the ball that reaches the third anchor has √2 times the volume of that to the second.
-func (s *Set) Dimension() float64 {
+func (s *Set) dimension() float64 {
 	var ratios []float32
+	var nearest []float64
 	for i, n := 0, s.Near.Len(); i < n && s.Near.Count > 2; i += 1 + n/probes {
 		if _, squared := s.Near.At(i); squared[1] > 0 {
-			ratios = append(ratios, squared[2]/squared[1])
+			ratios, nearest = append(ratios, squared[2]/squared[1]), append(nearest, math.Log(float64(squared[1]))/2)
 		}
 	}
 	if ratios == nil {
 		return 0
 	}
-	return min(float64(s.Anchors().Dim), math.Ln2/math.Log(float64(kernel.Select(ratios, len(ratios)/2))))
+	dim := math.Ln2 / math.Log(float64(kernel.Select(ratios, len(ratios)/2)))
+	if s.Near.Len() == s.Anchors().Len() && len(nearest) > 1 {
+		// Among a handful of points there are too few neighbours for that. The nearest distances spread by Gumbel's law.
+		dim = max(dim, math.Pi/math.Sqrt(6)/stat.StdDev(nearest, nil))
+	}
+	return min(float64(s.Anchors().Dim), dim)
+}
+
+// piles returns, for each anchor, the logarithm of its points over those of t usual anchors, times the power, or 0 if they are fewer.
+func (s *Set) piles(t int, power float32) []float32 {
+	members := s.Members(nil)
+	usual, piles := float64(t)*max(kernel.Select(slices.Clone(members), len(members)/2), 1), make([]float32, len(members))
+	for a, count := range members {
+		if count > usual {
+			piles[a] = power * float32(math.Log(count/usual))
+		}
+	}
+	return piles
 }

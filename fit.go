@@ -53,22 +53,45 @@ func FitMany(ctx context.Context, data rows.Source, ks []int, opts Options, stor
 	}
 
 	// 3. The eigenvectors U of W, and the clusters of the anchors.
-	clusterings, err := cut.Cut(problem.Problem, ks, r.cutOptions())
-	if err != nil {
-		return nil, err
-	}
-
-	// 4. The local anchor embedding P carries them to every row.
-	results, err = r.resultsOf(method.TotalsOf(data), training, problem, clusterings)
+	results, err = r.cutSized(problem.Problem, ks, func(clusterings []*cut.Clustering) ([]*Result, error) {
+		// 4. The local anchor embedding P carries them to every row.
+		results, err := r.resultsOf(method.TotalsOf(data), training, problem, clusterings)
+		if err != nil {
+			return nil, err
+		}
+		return results, r.labelAll(results, data, stores)
+	})
 	if opts.unspread = errors.Is(err, method.ErrBetweenRows); opts.unspread {
 		return FitMany(ctx, data, ks, opts, stores...)
-	} else if err != nil {
-		return nil, err
 	}
-	if err := r.labelAll(results, data, stores); err != nil {
-		return nil, err
+	return results, err
+}
+
+// cutSized cuts a problem, and has count turn its clusterings into results with Sizes. The cutter can only
+// estimate those, so where a cluster falls short of MinSize, the problem is cut again with a higher bound.
+func (r *run) cutSized(p cut.Problem, ks []int, count func([]*cut.Clustering) ([]*Result, error)) ([]*Result, error) {
+	// A k that is chosen can always fall. One that is fixed gets so many more cuts.
+	const mostRecuts = 3
+	opts := r.cutOptions()
+	for recuts := 0; ; recuts++ {
+		clusterings, err := cut.Cut(p, ks, opts)
+		if err != nil {
+			return nil, err
+		}
+		results, err := count(clusterings)
+		if err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(results, func(result *Result) bool { return result.Sizes != nil && slices.Min(result.Sizes) < r.MinSize })
+		if at < 0 {
+			return r.stamp(results), nil
+		}
+		k, smallest := results[at].K, slices.Min(results[at].Sizes)
+		if fixed := ks[at] != AutoK || k <= max(r.MinK, 1); fixed && (recuts >= mostRecuts || p.Embed != nil) {
+			return nil, &OptionError{"min-size", fmt.Sprintf("cannot be met: the smallest of the %d clusters has %d rows, not %d; ask for fewer clusters or a lower size", k, smallest, r.MinSize)}
+		}
+		opts.MinSize = max(opts.MinSize*min(float64(r.MinSize)/float64(smallest), 2), method.LeastCount(p, clusterings[at])) + 1
 	}
-	return r.stamp(results), nil
 }
 
 // startFit checks what a fit of rows is asked for.
@@ -121,7 +144,7 @@ func (r *run) resultsOf(data method.Totals, t *method.Training, p *method.Proble
 			result.Model, result.Labels = r.newModel(model.Mapper, model.Table), model.Labels
 			result.setLevels(result.Model.Levels(), model.Table.Levels().Chosen)
 		} else {
-			result.fromNodes(found, p.NodeOf)
+			result.fromNodes(found, p.NodeOf, r.Outliers)
 		}
 		r.describeRows(result, t.Facts, found)
 		results[i] = result
@@ -161,7 +184,7 @@ func (r *run) labelAll(results []*Result, data rows.Source, stores []LabelStore)
 		}
 	}
 	for i, result := range results {
-		result.Sizes, _ = counts[i].Sizes()
+		result.Sizes, result.Outliers = counts[i].Sizes()
 	}
 	return nil
 }

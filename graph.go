@@ -54,19 +54,16 @@ func fitGraph(ctx context.Context, input graphInput, ks []int, opts Options) (re
 	if err != nil {
 		return nil, err
 	}
-	clusterings, err := cut.Cut(cut.Problem{Graph: g}, ks, r.cutOptions())
-	if err != nil {
-		return nil, err
-	}
-	for _, found := range clusterings {
-		result := r.newResult(g.Nodes(), g.Nodes(), found)
-		result.fromNodes(found, nil)
-		result.Sizes = found.Sizes
-		describeGraph(result, g)
-		r.describeCut(result, found, "as the embedding has too few distinct places")
-		results = append(results, result)
-	}
-	return r.stamp(results), nil
+	return r.cutSized(cut.Problem{Graph: g}, ks, func(clusterings []*cut.Clustering) (results []*Result, _ error) {
+		for _, found := range clusterings {
+			result := r.newResult(g.Nodes(), g.Nodes(), found)
+			result.fromNodes(found, nil, r.Outliers)
+			describeGraph(result, g)
+			r.describeCut(result, found, "as the embedding has too few distinct places")
+			results = append(results, result)
+		}
+		return results, r.labelAll(results, nil, nil)
+	})
 }
 
 func embedGraph(ctx context.Context, input graphInput, dimensions int, opts Options) (result *Result, err error) {

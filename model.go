@@ -41,6 +41,16 @@ func (m *Model) Levels() (levels []Level) {
 	return levels
 }
 
+// WithOutliers returns the model that the fit would have given with Options.Outliers. It shares the memory of m.
+func (m *Model) WithOutliers() (*Model, error) {
+	if m.table.Fence == nil {
+		return nil, &OptionError{"outliers", "needs a model of the default method from release 0.2 or later; fit it again"}
+	}
+	table := *m.table
+	table.Marks = true
+	return &Model{mapper: m.mapper, table: &table, names: m.names, kinds: m.kinds}, nil
+}
+
 // Columns returns the width of the rows that the model takes.
 func (m *Model) Columns() int { return m.mapper.Columns() }
 
@@ -131,7 +141,7 @@ func (m *Model) Stream(ctx context.Context, data rows.Source, rt Runtime, want O
 	return assign.Stream(r.env, m.mapper, m.table, data, assign.Outputs(want), func(b assign.Batch) error { return emit(Batch(b)) })
 }
 
-// Count returns the number of rows in each cluster. The counts of shards add up.
+// Count returns the number of rows in each cluster, without outliers. The counts of shards add up.
 func (m *Model) Count(ctx context.Context, data rows.Source, rt Runtime) (sizes []int, err error) {
 	defer parallel.Recover(&err)
 	r, _, err := m.start(ctx, data, rt)

@@ -45,6 +45,8 @@ func (o *Options) table() []Option {
 			Help: "the most clusters that may be chosen (default: no bound)"},
 		{Name: "min-size", Group: "Clusters", pythonName: "min_cluster_size", value: count(&o.MinSize, 1, math.MaxInt32),
 			Help: "the fewest rows that a cluster may have (default: from the data)"},
+		{Name: "outliers", Group: "Clusters", readBy: cutter, value: setting.Switch(&o.Outliers, "false", "true"),
+			Help: "give the label -1 to rows that belong to no cluster"},
 
 		{Name: "metric", Group: "Distances", readBy: fromRows, idle: "euclidean", value: setting.Choice(&o.Metric, AutoMetric, Euclidean, Cosine, Haversine),
 			Help: "cosine suits embeddings and text, haversine latitude and longitude (default: from the columns)"},

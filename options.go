@@ -50,6 +50,8 @@ type Options struct {
 	MinK, MaxK int
 	// MinSize is the fewest rows that a cluster may have. Zero leaves that to the evidence.
 	MinSize int
+	// Outliers gives rows that belong to no cluster the label [NoCluster], in the fit and in its model.
+	Outliers bool
 	// Levels asks for Result.Levels even where they cost time, which is for a large graph and a given k.
 	Levels bool
 	// Restarts is the number of k-means runs. Zero picks from 1 to 10.

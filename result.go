@@ -1,11 +1,15 @@
 package ascfast
 
 import (
+	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/internal/method"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/sparse"
 )
+
+// NoCluster is the label of an outlier.
+const NoCluster = assign.None
 
 // Result is the outcome of a fit. Its JSON form is the command's report.
 type Result struct {
@@ -14,6 +18,8 @@ type Result struct {
 	// K is the number of clusters found, which is less than was asked only with a warning.
 	K     int   `json:"k"`
 	Sizes []int `json:"sizes"`
+	// Outliers counts the rows that got [NoCluster], which Sizes leaves out.
+	Outliers int `json:"outliers,omitempty"`
 	// Support is that of this clustering, which is one of the Levels. Those go from coarse to fine.
 	Support float64 `json:"support"`
 	Levels  []Level `json:"levels"`
@@ -42,9 +48,9 @@ func (result *Result) setLevels(levels []Level, chosen int) {
 }
 
 // fromNodes gives each row the labels and embedding of its node. nodeOf is nil where every row is one.
-func (result *Result) fromNodes(found *cut.Clustering, nodeOf []int32) {
+func (result *Result) fromNodes(found *cut.Clustering, nodeOf []int32, outliers bool) {
 	var levels []Level
-	byRow, chosen := method.RowLevels(found, nodeOf)
+	byRow, chosen := method.RowLevels(found, nodeOf, outliers)
 	for _, level := range byRow {
 		levels = append(levels, Level(level))
 	}
@@ -113,7 +119,7 @@ type Batch struct {
 	Labels []int32
 	// Embedding is the rows of P·U.
 	Embedding kernel.Points
-	// Confidence is 0 on the border of two clusters and 1 deep inside one.
+	// Confidence is near 1 deep inside a cluster. It falls to 0 on the border of two, and far from all. An outlier has less than a half.
 	Confidence []float32
 	// Distance, which comes with Confidence, is the root mean square distance
 	// to the row's anchors, in the units left after scaling.

@@ -79,7 +79,7 @@ func (r *run) methodConfig(ks ...int) method.Config {
 		name = method.Name(r.Affinity)
 	}
 	return method.Config{
-		Env: r.env, Method: name, K: max(slices.Max(ks), 0), AutoK: slices.Contains(ks, AutoK),
+		Env: r.env, Method: name, K: max(slices.Max(ks), 0), AutoK: slices.Contains(ks, AutoK), Outliers: r.Outliers, MinSize: r.MinSize,
 		Anchors: r.Anchors, Neighbors: r.Neighbors, Sigma: r.Sigma, RandomLandmarks: r.RandomLandmarks,
 		Frame: r.frameOptions(), Tuning: r.constants(), Spell: r.spell,
 	}
@@ -104,7 +104,7 @@ func (r *run) frameOptions() frame.Options {
 func (r *run) cutOptions() cut.Options {
 	return cut.Options{
 		Env: r.env, Ratio: r.Graph.Cut == RatioCut, Dimensions: r.Graph.Dimensions, Regularization: r.Graph.Regularization,
-		MinK: r.MinK, MaxK: r.MaxK, MinSize: float64(r.MinSize), Levels: r.Levels, Tuning: r.constants().Cut,
+		MinK: r.MinK, MaxK: r.MaxK, MinSize: float64(r.MinSize), Levels: r.Levels || r.Outliers, Tuning: r.constants().Cut,
 		Assign: map[Assign]cut.Assign{PivotedQR: cut.PivotedQR, Discretize: cut.Discretize}[r.Graph.Assign],
 		KMeans: kmeans.Options{SIMD: r.env.SIMD, Seed: r.Seed, Restarts: r.Restarts, Trace: r.KMeansTrace},
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/internal/frame/sample"
@@ -91,10 +92,10 @@ func startOnShards(ctx context.Context, whole method.Totals, k int, opts Options
 	return r, plan, nil
 }
 
-// Solve learns a model from the merged sample of all shards. The result has no Labels or Sizes.
+// Solve learns a model from the merged sample of all shards. The result has no Labels.
 //
-// Where the sample cannot tell whether a cluster is large enough, Solve calls
-// count for the sum over all shards of [Model.Count].
+// Only where MinSize is set does it need count, and give Sizes. It then calls count for the
+// sum over all shards of [Model.Count], and again with a new model for as long as a cluster is too small.
 func Solve(ctx context.Context, merged *Sample, k int, opts Options, count func(*Model) ([]int, error)) (result *Result, err error) {
 	defer asOptionError(&err)
 	defer parallel.Recover(&err)
@@ -105,13 +106,16 @@ func Solve(ctx context.Context, merged *Sample, k int, opts Options, count func(
 	if err != nil || plan != merged.rows.Plan {
 		return nil, cmp.Or(err, shard.OtherPlan())
 	}
+	if count == nil && r.MinSize > 0 {
+		return nil, &OptionError{"count", "must be given with " + r.spell("min-size", "")}
+	}
 	data, positions, err := merged.rows.Rows()
 	if err != nil {
 		return nil, err
 	}
-	result, err = only(r.solve(plan, data, k))
+	result, err = only(r.solve(plan, data, k, count))
 	if r.unspread = errors.Is(err, method.ErrBetweenRows); r.unspread {
-		result, err = only(r.solve(plan, data, k))
+		result, err = only(r.solve(plan, data, k, count))
 	}
 	if fault, ok := errors.AsType[*DataError](err); ok && fault.Row >= 0 {
 		fault.Row = positions[fault.Row]
@@ -120,7 +124,7 @@ func Solve(ctx context.Context, merged *Sample, k int, opts Options, count func(
 }
 
 // solve is the first three stages of [FitMany], on a sample that is already drawn.
-func (r *run) solve(plan shard.Plan, data rows.Source, k int) ([]*Result, error) {
+func (r *run) solve(plan shard.Plan, data rows.Source, k int, count func(*Model) ([]int, error)) ([]*Result, error) {
 	r.env.Begin(work.Read, 0)
 	drawn := sample.Of(data, nil)
 	drawn.Population, drawn.Partial = float64(plan.Whole.Rows), plan.Size < plan.Whole.Rows
@@ -132,14 +136,24 @@ func (r *run) solve(plan shard.Plan, data rows.Source, k int) ([]*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	clusterings, err := cut.Cut(problem.Problem, []int{k}, r.cutOptions())
-	if err != nil {
-		return nil, err
-	}
-	results, err := r.resultsOf(plan.Whole, training, problem, clusterings)
-	if err != nil {
-		return nil, err
-	}
-	results[0].Labels = nil
-	return r.stamp(results), nil
+	return r.cutSized(problem.Problem, []int{k}, func(clusterings []*cut.Clustering) ([]*Result, error) {
+		results, err := r.resultsOf(plan.Whole, training, problem, clusterings)
+		if err != nil {
+			return nil, err
+		}
+		result := results[0]
+		if result.Labels = nil; r.MinSize == 0 {
+			return results, nil
+		}
+		if result.Sizes, err = count(result.Model); err != nil {
+			return nil, err
+		} else if len(result.Sizes) != result.K {
+			return nil, &OptionError{"count", fmt.Sprintf("gave %d sizes for %d clusters", len(result.Sizes), result.K)}
+		}
+		result.Outliers = result.Rows
+		for _, size := range result.Sizes {
+			result.Outliers -= size
+		}
+		return results, nil
+	})
 }

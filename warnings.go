@@ -68,7 +68,10 @@ func describeGraph(result *Result, g *graph.Graph) {
 // describeCut adds what a clustering calls for, with the reason why it may have too few clusters.
 func (r *run) describeCut(result *Result, found *cut.Clustering, whyFewer string) {
 	describeSolve(result, found)
-	if found.Orphans > 0 {
+	if found.Scores != nil && found.Wanted == 1 && r.MaxK != 1 {
+		r.explainOne(result, found)
+	}
+	if found.Orphans > 0 && !r.Outliers {
 		result.notef("detached fragments with too little evidence for a cluster joined the largest (%d members in all)", found.Orphans)
 	}
 	if found.Structureless {
@@ -79,6 +82,17 @@ func (r *run) describeCut(result *Result, found *cut.Clustering, whyFewer string
 	if result.K < found.Wanted {
 		result.warnf("only %d of the %d clusters could be formed, %s", result.K, found.Wanted, whyFewer)
 	}
+}
+
+// explainOne says why no more than one cluster was chosen.
+func (r *run) explainOne(result *Result, found *cut.Clustering) {
+	why := "no gap or thin place divides the data"
+	if percent := int(100 * found.Nearest); percent > 0 {
+		why = fmt.Sprintf("the clearest split has only %d%% of the evidence that it needs", min(percent, 99))
+	} else if r.MinSize > 0 {
+		why += " into parts of " + r.spell("min-size", fmt.Sprint(r.MinSize))
+	}
+	result.notef("there is one cluster, as %s; give %s or %s to divide it anyway", why, r.spell("k", ""), r.spell("min-k", ""))
 }
 
 func describeSolve(result *Result, found *cut.Clustering) {

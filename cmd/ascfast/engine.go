@@ -13,6 +13,11 @@ func optionFlags(f *flagSet, group string, set func(name, value string) error) {
 	for _, option := range ascfast.OptionTable() {
 		if option.Group == group {
 			f.Var(parser{option.Values, func(text string) error { return set(option.Name, text) }}, option.Name, option.Help)
+			if option.Values == "false|true" {
+				// A switch is on by its name alone.
+				flag := f.Lookup(option.Name)
+				flag.Value, flag.NoOptDefVal = parser{"", flag.Value.Set}, "true"
+			}
 		}
 	}
 }

@@ -1,7 +1,11 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
@@ -60,4 +64,28 @@ func (o *rowOutputs) writeLevels(s *session, levels []ascfast.Level) error {
 		return err
 	}
 	return w.finish(s)
+}
+
+// sayLevels names a result's own level, and the others that have the most support.
+func (s *session) sayLevels(result *ascfast.Result) {
+	const runnersUp = 4
+	others := slices.DeleteFunc(slices.Clone(result.Levels), func(l ascfast.Level) bool { return l.K == result.K || l.Support == 0 })
+	slices.SortStableFunc(others, func(a, b ascfast.Level) int { return cmp.Compare(b.Support, a.Support) })
+	var words []string
+	for _, level := range others[:min(len(others), runnersUp)] {
+		words = append(words, fmt.Sprintf("%d (%.1f)", level.K, level.Support))
+	}
+	if words != nil {
+		s.say("This level has support %.1f; runners-up: %s. --levels writes them all.", result.Support, strings.Join(words, ", "))
+	} else if result.Support > 0 {
+		s.say("This level has support %.1f, and no other has any.", result.Support)
+	}
+}
+
+// supportOf follows the count of one result among several. The published methods measure none.
+func supportOf(result *ascfast.Result) string {
+	if result.Settings.Method != ascfast.ASC || result.Settings.Affinity == ascfast.Gaussian {
+		return ""
+	}
+	return fmt.Sprintf(" (support %.1f)", result.Support)
 }

@@ -94,16 +94,17 @@ func chooseView(ctx context.Context, out *rowOutputs, result *ascfast.Result, op
 func (v view) sample(out *rowOutputs, column int, sizes []int) (shown []int, cloud plot.Scatter, err error) {
 	n, columns := v.source.Dims()
 	dots := float64(min(maxDots, max(16, maxPictureValues/columns)))
-	chance := make([]float64, len(sizes))
-	for label, size := range sizes {
-		chance[label] = max(dots/float64(n), dots/float64(20*len(sizes)*size))
+	// Outliers come first.
+	chance := []float64{dots / float64(n)}
+	for _, size := range sizes {
+		chance = append(chance, max(dots/float64(n), dots/float64(20*len(sizes)*size)))
 	}
 	random := rand.New(rand.NewPCG(0, 0))
 	var points [][]float64
 	var scratch rows.Scratch
 	err = out.eachLabelBlock(column, func(first int, labels []int32) error {
 		for i, label := range labels {
-			if random.Float64() >= chance[label] {
+			if random.Float64() >= chance[label-ascfast.NoCluster] {
 				continue
 			}
 			block, err := v.source.Read(first+i, 1, &scratch)

@@ -29,15 +29,17 @@ matched by name. The rows that the model was fitted on get the labels of that fi
 }
 
 type predictCall struct {
-	out     rowOutputs
-	read    dataio.Options
-	runtime ascfast.Runtime
-	profile string
+	out      rowOutputs
+	read     dataio.Options
+	runtime  ascfast.Runtime
+	profile  string
+	outliers bool
 }
 
 func definePredict(f *flagSet) action {
 	c := &predictCall{}
 	c.out.define(f)
+	f.BoolVar(&c.outliers, "outliers", false, "give the label -1 to rows far from all that the model has seen, as a model fitted with this flag always does")
 	columnFlags(f, &c.read)
 	layoutFlags(f, &c.read)
 	runtimeFlags(f, &c.runtime)
@@ -55,6 +57,9 @@ func (c *predictCall) run(s *session, args []string) error {
 		return err
 	}
 	model, err := s.loadModel(args[0])
+	if err == nil && c.outliers {
+		model, err = model.WithOutliers()
+	}
 	if err != nil {
 		return err
 	}
@@ -80,10 +85,10 @@ func (c *predictCall) summarize(s *session, k int) error {
 	if s.quiet {
 		return nil
 	}
-	sizes := make([]int, k)
+	sizes := make([]int, 1+k)
 	err := c.out.eachLabelBlock(0, func(_ int, labels []int32) error {
 		for _, label := range labels {
-			sizes[label]++
+			sizes[label-ascfast.NoCluster]++
 		}
 		return nil
 	})
@@ -92,7 +97,7 @@ func (c *predictCall) summarize(s *session, k int) error {
 	}
 	scores, err := c.out.score(0)
 	s.sayInput(c.out.data, false)
-	s.say("Sizes of the model's %s: %s.", plural(k, "cluster"), listSizes(sizes))
+	s.say("Sizes of the model's %s: %s.", plural(k, "cluster"), listSizes(sizes[1:], sizes[0]))
 	s.sayScores(scores)
 	return err
 }

@@ -144,7 +144,7 @@ func (c *segmentCall) sayResult(s *session, result *segment.Result, elapsed time
 		s.say("Found ink on %.1f%% of the page in %s.", 100*float64(result.Sizes[segment.Ink])/float64(len(result.Labels)), seconds(elapsed))
 	} else {
 		s.say("Found %s in %s.", plural(len(result.Sizes), "region"), seconds(elapsed))
-		s.say("Sizes: %s.", listSizes(result.Sizes))
+		s.say("Sizes: %s.", listSizes(result.Sizes, 0))
 	}
 	if result.LightInk && c.ink != segment.LightInk {
 		s.remark([]string{"the ink seems lighter than the paper; if it is not, give --ink dark"}, nil)

@@ -40,12 +40,13 @@ func (s *session) sayClusters(reports []report, elapsed time.Duration) {
 			verb = "Chose"
 		}
 		s.say("%s %s in %s (%s).", verb, plural(first.K, "cluster"), seconds(elapsed), listSettings(first.Settings))
-		s.say("Sizes: %s.", listSizes(first.Sizes))
+		s.say("Sizes: %s.", listSizes(first.Sizes, first.Outliers))
+		s.sayLevels(first.Result)
 		s.sayScores(first.Metrics)
 	} else {
 		s.say("Clustered %d ways in %s (%s).", len(reports), seconds(elapsed), listSettings(first.Settings))
 		for _, r := range reports {
-			s.say("Sizes of %s: %s.", plural(r.K, "cluster"), listSizes(r.Sizes))
+			s.say("Sizes of %s%s: %s.", plural(r.K, "cluster"), supportOf(r.Result), listSizes(r.Sizes, r.Outliers))
 			s.sayScores(r.Metrics)
 		}
 	}
@@ -79,16 +80,20 @@ func listSettings(settings ascfast.Settings) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "none" }), ", ")
 }
 
-func listSizes(sizes []int) string {
+func listSizes(sizes []int, outliers int) string {
 	const shown = 12
 	words := make([]string, len(sizes))
 	for i, size := range sizes {
 		words[i] = strconv.Itoa(size)
 	}
+	text := list(words, shown)
 	if len(sizes) > shown {
-		return fmt.Sprintf("%s (from %d to %d)", list(words, shown), slices.Min(sizes), slices.Max(sizes))
+		text += fmt.Sprintf(" (from %d to %d)", slices.Min(sizes), slices.Max(sizes))
 	}
-	return list(words, shown)
+	if outliers > 0 {
+		text += ", and " + plural(outliers, "outlier")
+	}
+	return text
 }
 
 // list joins at most limit words, leaving out the middle.

@@ -131,6 +131,25 @@ ascfast_status ascfast_transform(const ascfast_model *model, const ascfast_matri
 	return BRIDGE(error, goTransform((void *)model, (void *)rows, (void *)options, embedding, error));
 }
 
+ascfast_status ascfast_result_levels(const ascfast_result *result, int32_t *buffer, size_t *size, ascfast_error *error) {
+	return BRIDGE(error, goResultLevels((void *)result, buffer, size, error));
+}
+
+ascfast_status ascfast_model_levels(const ascfast_model *model, ascfast_level *buffer, size_t *size,
+                                    ascfast_error *error) {
+	return BRIDGE(error, goModelLevels((void *)model, buffer, size, error));
+}
+
+ascfast_status ascfast_predict_levels(const ascfast_model *model, const ascfast_matrix *rows,
+                                      const ascfast_options *options, int32_t *labels, ascfast_error *error) {
+	return BRIDGE(error, goPredictLevels((void *)model, (void *)rows, (void *)options, labels, error));
+}
+
+ascfast_status ascfast_confidence(const ascfast_model *model, const ascfast_matrix *rows,
+                                  const ascfast_options *options, float *values, ascfast_error *error) {
+	return BRIDGE(error, goConfidence((void *)model, (void *)rows, (void *)options, values, error));
+}
+
 ascfast_status ascfast_model_save(const ascfast_model *model, const char *path, ascfast_error *error) {
 	return BRIDGE(error, goModelSave((void *)model, (void *)path, error));
 }

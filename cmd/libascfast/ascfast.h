@@ -136,8 +136,11 @@ void ascfast_cancel(ascfast_options *options);
 typedef struct ascfast_result ascfast_result;
 typedef struct ascfast_model ascfast_model;
 
-/* As k, asks for the number of clusters to be read from the eigenvalues. */
+/* As k, has the number of clusters chosen. */
 #define ASCFAST_AUTO_K (-1)
+
+/* The label of an outlier, under the option ("outliers", "true") of a fit or of a call that takes rows and a model. */
+#define ASCFAST_NO_CLUSTER (-1)
 
 /* Divides the rows into k clusters. labels has room for one a row. result may be NULL. */
 ascfast_status ascfast_fit(const ascfast_matrix *rows, int64_t k, const ascfast_options *options, int32_t *labels,
@@ -153,7 +156,7 @@ ascfast_status ascfast_embed_graph(const ascfast_matrix *graph, int64_t dimensio
 
 ascfast_status ascfast_result_shape(const ascfast_result *result, ascfast_shape *shape, ascfast_error *error);
 
-/* The command's JSON report, with its final NUL: sizes, eigenvalues, settings, times and warnings. */
+/* The command's JSON report, with its final NUL: sizes, levels, settings, times and warnings. */
 ascfast_status ascfast_result_report(const ascfast_result *result, char *buffer, size_t *size, ascfast_error *error);
 
 /* Sets *model to a new handle, which outlives the result, or to NULL after a fit
@@ -162,6 +165,9 @@ ascfast_status ascfast_result_model(const ascfast_result *result, ascfast_model 
 
 /* Writes the rows × embedding_columns embedding of a result that has no model. */
 ascfast_status ascfast_result_embedding(const ascfast_result *result, float *embedding, ascfast_error *error);
+
+/* The rows × levels labels of a result that has no model. The report lists the levels. *size is in bytes. */
+ascfast_status ascfast_result_levels(const ascfast_result *result, int32_t *buffer, size_t *size, ascfast_error *error);
 
 void ascfast_result_free(ascfast_result *result);
 
@@ -203,6 +209,24 @@ ascfast_status ascfast_predict(const ascfast_model *model, const ascfast_matrix 
 /* The quickest way to label one row. */
 ascfast_status ascfast_predict_row(const ascfast_model *model, const double *row, int64_t columns, int32_t *label,
                                    ascfast_error *error);
+
+/* One of the nested clusterings that the data supports. */
+typedef struct ascfast_level {
+	int64_t clusters;
+	double support;
+} ascfast_level;
+
+/* The model's levels, from coarse to fine. Its own is among them. *size is in bytes. */
+ascfast_status ascfast_model_levels(const ascfast_model *model, ascfast_level *buffer, size_t *size,
+                                    ascfast_error *error);
+
+/* Writes rows × levels labels. */
+ascfast_status ascfast_predict_levels(const ascfast_model *model, const ascfast_matrix *rows,
+                                      const ascfast_options *options, int32_t *labels, ascfast_error *error);
+
+/* Writes rows × 2 values: a row's confidence, from 0 to 1, and its distance from its anchors. */
+ascfast_status ascfast_confidence(const ascfast_model *model, const ascfast_matrix *rows,
+                                  const ascfast_options *options, float *values, ascfast_error *error);
 
 /* Writes the rows × embedding_columns spectral embedding. */
 ascfast_status ascfast_transform(const ascfast_model *model, const ascfast_matrix *rows,

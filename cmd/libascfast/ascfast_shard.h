@@ -52,14 +52,14 @@ void ascfast_sample_free(ascfast_sample *sample);
 
 /* Learns a model from the sample of all shards. Sets one of *result and *probe, and the other to NULL.
  *
- * Call it with NULL and 0 as sizes and count. Where the sample cannot tell a rare group from a
- * fragment, it gives a probe. Then run ascfast_count with the probe on every shard, free it,
- * and call again with the sums and the probe's number of clusters. That call gives the result. */
+ * Call it with NULL and 0 as sizes and count. Only under the option "min-size" does it give a probe. Then
+ * run ascfast_count with the probe on every shard, free it, append the sums to sizes, add the probe's
+ * number of clusters to count, and call again. Each cluster that is too small brings another probe. */
 ascfast_status ascfast_solve(const ascfast_sample *merged, int64_t k, const ascfast_options *options,
                              const int64_t *sizes, int64_t count, ascfast_result **result, ascfast_model **probe,
                              ascfast_error *error);
 
-/* Adds the number of rows in each of the model's clusters to sizes. */
+/* Adds the number of rows in each of the model's clusters to sizes. Outliers are left out. */
 ascfast_status ascfast_count(const ascfast_model *model, const ascfast_matrix *rows, const ascfast_options *options,
                              int64_t *sizes, ascfast_error *error);
 

@@ -97,3 +97,9 @@ func putAll[T, E any](name string, first *E, values []T) error {
 	copy(out, values)
 	return err
 }
+
+// putSlice is putBytes for an array.
+func putSlice[T, E any](first *E, size *C.size_t, values []T) error {
+	data := unsafe.SliceData(values)
+	return putBytes(unsafe.Pointer(first), size, unsafe.Slice((*byte)(unsafe.Pointer(data)), len(values)*int(unsafe.Sizeof(*data))))
+}

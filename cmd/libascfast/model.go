@@ -37,6 +37,9 @@ func goModelNames(handle *C.ascfast_model, text *C.char, size *C.size_t, out *C.
 func apply(out *C.ascfast_error, handle *C.ascfast_model, m *C.ascfast_matrix, options *C.ascfast_options, body func(context.Context, *ascfast.Model, rows.Source, ascfast.Runtime) error) C.ascfast_status {
 	return await(out, options, func(ctx context.Context, opts ascfast.Options) error {
 		model, err := valueOf[*ascfast.Model]("model", handle)
+		if err == nil && opts.Outliers {
+			model, err = model.WithOutliers()
+		}
 		if err != nil {
 			return err
 		}

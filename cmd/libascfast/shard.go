@@ -44,8 +44,7 @@ func goSampleDraw(handle *C.ascfast_sample, m *C.ascfast_matrix, first C.int64_t
 //export goSamplePositions
 func goSamplePositions(handle *C.ascfast_sample, data *C.int64_t, size *C.size_t, out *C.ascfast_error) C.ascfast_status {
 	return using(out, "sample", handle, func(s *ascfast.Sample) error {
-		positions := s.Positions()
-		return putBytes(unsafe.Pointer(data), size, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(positions))), len(positions)*C.sizeof_int64_t))
+		return putSlice(data, size, s.Positions())
 	})
 }
 
@@ -122,7 +121,9 @@ func goSolve(handle *C.ascfast_sample, k C.int64_t, options *C.ascfast_options, 
 			if len(sizes) == 0 {
 				return nil, uncounted{m}
 			}
-			return sizes, nil
+			own := sizes[:min(m.K(), len(sizes))]
+			sizes = sizes[len(own):]
+			return own, nil
 		})
 		if pending, ok := errors.AsType[uncounted](err); ok {
 			return putHandle("probe", probe, pending.probe)

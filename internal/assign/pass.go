@@ -67,12 +67,31 @@ func newBlockLabeler(mapper Mapper, level kernel.SIMD, jobs []Job) blockLabeler 
 	if len(jobs) == 1 {
 		return NewReader(mapper, jobs[0].Table, level)
 	}
+	if jobs[0].Table.Marks {
+		var each separately
+		for _, job := range jobs {
+			each = append(each, NewReader(mapper, job.Table, level))
+		}
+		return each
+	}
 	tables := make([]*Table, len(jobs))
 	for i, job := range jobs {
 		tables[i] = job.Table
 	}
 	return newJoint(mapper, level, tables)
 }
+
+// separately reads a block once for each table. A row's code cannot say whether it is an outlier.
+type separately []*Reader
+
+func (s separately) read(data rows.Source, first, count int) (err error) {
+	for i := 0; i < len(s) && err == nil; i++ {
+		err = s[i].read(data, first, count)
+	}
+	return err
+}
+
+func (s separately) labelsUnder(job int) []int32 { return s[job].Batch.Labels }
 
 // Counts accumulates the size of each cluster. The counts of shards add up.
 type Counts struct {

@@ -43,7 +43,7 @@ func NewReader(mapper Mapper, table *Table, level kernel.SIMD) *Reader {
 func (r *Reader) Fill(data rows.Source, first, count int, want Outputs) error {
 	b := &r.Batch
 	b.First, b.Labels = first, kernel.Resize(b.Labels, count)
-	if labeler, ok := r.worker.(Labeler); ok && want == (Outputs{}) {
+	if labeler, ok := r.worker.(Labeler); ok && want == (Outputs{}) && !r.table.Marks {
 		return labeler.Label(b.Labels, data, first)
 	}
 	p, distance, err := r.worker.Map(data, first, count)
@@ -72,6 +72,15 @@ func (r *Reader) Fill(data rows.Source, first, count int, want Outputs) error {
 		b.Labels[i] = r.table.Label(&r.tally, anchors, weights)
 		if want.Confidence {
 			b.Confidence[i] = r.table.Lead(&r.tally, anchors, weights)
+		}
+		if fence := r.table.Fence; r.table.Marks || fence != nil && want.Confidence {
+			remoteness := fence.remoteness(b.Labels[i], anchors, distance[i])
+			if want.Confidence {
+				b.Confidence[i] *= belonging(remoteness)
+			}
+			if r.table.Marks && remoteness > 1 {
+				b.Labels[i] = None
+			}
 		}
 		if want.Levels {
 			r.tree.fill(b.Levels[i*depth:][:depth], b.Labels[i], anchors, weights)

@@ -18,6 +18,12 @@ func (t *Table) Encode(file *modelfile.File) {
 	if t.Tree != nil {
 		t.Tree.encode(file)
 	}
+	if t.Fence != nil {
+		t.Fence.encode(file)
+	}
+	if t.Marks {
+		modelfile.Put(file, "outliers", []byte{1})
+	}
 }
 
 // DecodeTable returns the table of a model file with the given number of anchors.
@@ -44,6 +50,8 @@ func DecodeTable(file *modelfile.File, anchors int) (*Table, error) {
 	}
 	table := NewTable(scores, embedding)
 	table.Tree = decodeTree(file, anchors, table.K())
+	table.Fence, table.Marks = decodeFence(file, anchors, table.K()), file.Has("outliers")
+	file.Require(table.Fence != nil || !table.Marks, "outliers")
 	return table, file.Err()
 }
 

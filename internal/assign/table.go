@@ -23,6 +23,9 @@ type Table struct {
 	Embedding kernel.Points
 	// Tree, if set, is the levels that the clustering is one of.
 	Tree *Tree
+	// Fence, if set, lowers the confidence of remote rows. With Marks, a [Reader] gives those past it the label [None].
+	Fence *Fence
+	Marks bool
 
 	labels []int32
 }

@@ -33,10 +33,11 @@ func (t *Training) learned() (*Problem, error) {
 		return nil, err
 	}
 	problem := t.anchorProblem(set, shared, affinity)
+	survey := t.surveyDense(set.Near, mapper.Anchors(), mapper.Neighbors, problem.Dimension)
 	if err := t.boundSearch(set, mapper); err != nil {
 		return nil, err
 	}
-	return &Problem{Problem: problem, tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
+	return &Problem{Problem: problem, survey: survey, tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
 		return mapper, assign.NewTable(linkedScores(affinity, found), found.Embedding)
 	}}, nil
 }

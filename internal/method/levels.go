@@ -73,7 +73,8 @@ func pick(labels, at []int32) []int32 {
 
 // RowLevels gives each row the labels of its node, for a clustering without a model. It numbers each
 // level's clusters by their first rows, and returns the place of the clustering's own. nodeOf is nil where every row is a node.
-func RowLevels(found *cut.Clustering, nodeOf []int32) (levels []cut.Level, chosen int) {
+// With outliers, strays get [assign.None].
+func RowLevels(found *cut.Clustering, nodeOf []int32, outliers bool) (levels []cut.Level, chosen int) {
 	if levels = slices.Clone(found.Levels); levels == nil {
 		levels = []cut.Level{{K: len(found.Sizes), Labels: found.Labels}}
 	}
@@ -81,6 +82,11 @@ func RowLevels(found *cut.Clustering, nodeOf []int32) (levels []cut.Level, chose
 		level := &levels[i]
 		if level.K == len(found.Sizes) {
 			chosen = i
+		}
+		for node := 0; outliers && node < len(found.Stray); node++ {
+			if found.Stray[node] {
+				level.Labels[node] = assign.None
+			}
 		}
 		if nodeOf != nil {
 			level.Labels = pick(level.Labels, nodeOf)

@@ -2,6 +2,7 @@ package method
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/cut"
@@ -30,7 +31,7 @@ func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
 	t.Begin(work.LAE, 0)
 	m.Mapper, m.Table = p.tabulate(found)
 	if !t.Whole() && !t.moved && t.near.Count > 0 && m.Table.SurelyUsed(t.near) {
-		m.Table.Tree = treeOf(found, m.Table)
+		p.complete(found, m.Table)
 		return m, nil
 	}
 	for {
@@ -46,11 +47,18 @@ func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
 		}
 		m.Table = m.Table.Keep(used)
 	}
-	if !t.Whole() {
+	if p.complete(found, m.Table); !t.Whole() || m.Table.Marks {
 		m.Labels = nil
 	}
-	m.Table.Tree = treeOf(found, m.Table)
 	return m, nil
+}
+
+// complete gives a table, whose clusters are final, its levels and its fence.
+func (p *Problem) complete(found *cut.Clustering, table *assign.Table) {
+	if table.Tree = treeOf(found, table); p.survey != nil {
+		t := p.training
+		table.Fence, table.Marks = p.survey.fence(found, table, t.Fencing, t.MinSize > 0), t.Outliers
+	}
 }
 
 func usedClusters(labels []int32, k int) (used []int32) {
@@ -77,4 +85,18 @@ func (t *Training) label(mapper assign.Mapper, table *assign.Table) ([]int32, er
 	n, _ := t.Dims()
 	labels := make(assign.Labels, n)
 	return labels, assign.Pass(t.Env, mapper, t.Sample, assign.Job{Table: table, Into: []assign.Accumulator{labels}})
+}
+
+// LeastCount returns the rows of a clustering's smallest cluster as the cutter counts them, or 0 if it does not.
+func LeastCount(p cut.Problem, found *cut.Clustering) float64 {
+	if found.Sizes == nil {
+		return 0
+	}
+	counts := make([]float64, len(found.Sizes))
+	for node, label := range found.Labels {
+		if label != assign.None && (found.Stray == nil || !found.Stray[node]) {
+			counts[label] += p.Graph.Count(node)
+		}
+	}
+	return slices.Min(counts)
 }

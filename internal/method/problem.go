@@ -31,6 +31,10 @@ type Config struct {
 	// K is the largest k that was given, and AutoK says that one is to be chosen.
 	K     int
 	AutoK bool
+	// Outliers has a model give the rows of no cluster the label [assign.None].
+	Outliers bool
+	// MinSize is the fewest rows of a cluster.
+	MinSize int
 
 	Anchors, Neighbors int
 	Sigma              float64
@@ -75,6 +79,8 @@ type Problem struct {
 	NodeOf []int32
 
 	training *Training
+	// survey is set where the model can tell outliers.
+	survey *survey
 	// tabulate, if the method has a model, returns the one that carries a clustering to any row.
 	tabulate func(*cut.Clustering) (assign.Mapper, *assign.Table)
 }

@@ -49,7 +49,7 @@ func (t *Training) learnedSparse() (*Problem, error) {
 		return nil, err
 	}
 	t.Begin(work.Graph, m)
-	p, err := mapper.MapAnchors(t.Pool, t.SIMD, t.Advance)
+	p, distances, err := mapper.MapAnchors(t.Pool, t.SIMD, t.Advance)
 	if err != nil {
 		return nil, err
 	}
@@ -58,10 +58,15 @@ func (t *Training) learnedSparse() (*Problem, error) {
 		return nil, err
 	}
 	g.Counts = anchors.Counts
+	// So many votes make a row's own distance steady enough, and the anchors need no radii.
+	survey := &survey{radii: make([]float32, m)}
+	for i := 0; i < len(anchors.Of); i += t.probeStep(len(anchors.Of)) {
+		survey.add(anchors.Of[i:i+1], distances[anchors.Of[i]])
+	}
 	t.relabel = func(mapper assign.Mapper, table *assign.Table) []int32 {
 		return labelByAnchor(table, p, mapper.(*sparserows.Mapper).Neighbors(), anchors.Of)
 	}
-	return &Problem{Problem: cut.Problem{Graph: g}, tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
+	return &Problem{Problem: cut.Problem{Graph: g}, survey: survey, tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
 		table := votingTable(found)
 		// A cluster with fewer anchors than a row has votes can lose them all. Then only the nearest votes.
 		if len(usedClusters(t.relabel(mapper, table), table.K())) < table.K() {

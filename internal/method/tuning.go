@@ -27,6 +27,8 @@ type Tuning struct {
 	ManyDimensions float64
 	// Denser is the logarithm of the density, beside a cloud's, from which rows are structured.
 	Denser float64
+	// Fencing tells outliers from the rows of a cluster.
+	Fencing Fencing
 	// Cut is the constants of the cutter.
 	Cut cut.Tuning
 }
@@ -35,6 +37,7 @@ type Tuning struct {
 func Default() Tuning {
 	return Tuning{
 		SampleRows: 100_000, RowsPerAnchor: 20, UnknownK: 25, LloydSteps: 3, Mix: 3, Links: 8, FewerLinks: 5, MostCandidates: 512,
+		Fencing:        Fencing{Probes: 16384, Rows: 12, Prior: 50, Tail: 0.0125, Near: 4, Far: 8, Excess: 2.5, Background: 30},
 		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Pile: 1, Density: 2, Faint: 0.02, SelfBound: 1.25},
 		ManyDimensions: 2.7, Denser: 0.25, Cut: cut.Default(),
 	}

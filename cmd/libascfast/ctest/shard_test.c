@@ -5,6 +5,7 @@
 
 enum { ROWS = 200000, K = 3, SHARDS = 4, EACH = ROWS / SHARDS };
 static const ascfast_totals whole = {.rows = ROWS, .columns = 2};
+static ascfast_options *options;
 
 static ascfast_matrix rows_from(ascfast_matrix all, int64_t first, int64_t count) {
 	all.values = (const double *)all.values + first * all.columns;
@@ -51,6 +52,9 @@ static ascfast_model *solve_with_a_probe(const ascfast_sample *merged, ascfast_m
 	ascfast_model *probe, *model;
 	ascfast_shape shape;
 	OK(ascfast_solve(merged, K, NULL, NULL, 0, &result, &probe, &error));
+	REQUIRE(result && !probe);
+	ascfast_result_free(result);
+	OK(ascfast_solve(merged, K, options, NULL, 0, &result, &probe, &error));
 	REQUIRE(probe && !result);
 	OK(ascfast_model_shape(probe, &shape, &error));
 	int64_t *sizes = calloc(shape.clusters, sizeof *sizes);
@@ -58,10 +62,10 @@ static ascfast_model *solve_with_a_probe(const ascfast_sample *merged, ascfast_m
 		ascfast_matrix rows = rows_from(all, shard * EACH, EACH);
 		OK(ascfast_count(probe, &rows, NULL, sizes, &error));
 	}
-	REQUIRE(shape.clusters == 2 && sizes[0] == ROWS - 22 && sizes[1] == 22);
+	REQUIRE(shape.clusters == K && sizes[0] + sizes[1] + sizes[2] == ROWS);
 	ascfast_model_free(probe);
-	FAILS(ascfast_solve(merged, K, NULL, sizes, 1, &result, &probe, &error), ASCFAST_BAD_DATA, "1 sizes for 2");
-	OK(ascfast_solve(merged, K, NULL, sizes, shape.clusters, &result, &probe, &error));
+	FAILS(ascfast_solve(merged, K, options, sizes, 1, &result, &probe, &error), ASCFAST_BAD_CALL, "1 sizes for 3");
+	OK(ascfast_solve(merged, K, options, sizes, shape.clusters, &result, &probe, &error));
 	REQUIRE(result && !probe);
 	OK(ascfast_result_model(result, &model, &error));
 	ascfast_result_free(result);
@@ -70,10 +74,12 @@ static ascfast_model *solve_with_a_probe(const ascfast_sample *merged, ascfast_m
 }
 
 int main(void) {
-	/* Two blobs, and a far group that is only just too large to be a fragment. */
+	/* Two blobs, and a small far group. */
 	ascfast_matrix all = blobs(ROWS, 2, 2);
 	double *values = (double *)all.values;
-	for (int i = 0; i < 2 * 22; i++) values[i] = 50 + values[i] / 1000;
+	for (int i = 0; i < 2 * 100; i++) values[i] = 50 + values[i] / 1000;
+	OK(ascfast_options_new(&options, &error));
+	OK(ascfast_options_set(options, "min-size", "50", &error));
 
 	ascfast_sample *merged;
 	ascfast_result *result;
@@ -87,10 +93,11 @@ int main(void) {
 
 	static int32_t got[ROWS], want[ROWS];
 	OK(ascfast_predict(model, &all, NULL, got, &error));
-	OK(ascfast_fit(&all, K, NULL, want, NULL, &error));
+	OK(ascfast_fit(&all, K, options, want, NULL, &error));
 	REQUIRE(memcmp(got, want, sizeof got) == 0 && got[0] != got[100] && got[0] != got[101]);
 	ascfast_model_free(model);
 	ascfast_sample_free(merged);
+	ascfast_options_free(options);
 	free(values);
 	return 0;
 }

@@ -50,20 +50,35 @@ func (m *Mapper) Anchors() int { return m.anchors.Rows }
 func (m *Mapper) BlockRows() int { return 256 }
 
 // MapAnchors returns the rows of P of the anchors themselves, exactly as a worker would give them.
-func (m *Mapper) MapAnchors(pool *parallel.Pool, level kernel.SIMD, advance func(anchors int)) (*sparse.CSR[float32], error) {
+// It also returns the distance that each would have as a new row, which is not among the anchors.
+func (m *Mapper) MapAnchors(pool *parallel.Pool, level kernel.SIMD, advance func(anchors int)) (p *sparse.CSR[float32], distances []float32, err error) {
 	near, err := neighbors.Sparse(pool, level, m.index, m.anchors, m.count, advance)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	p := &sparse.CSR[float32]{Columns: m.Anchors(), Offsets: []int64{0}}
+	p = &sparse.CSR[float32]{Columns: m.Anchors(), Offsets: []int64{0}}
 	for i := range near.Len() {
-		anchors, _ := near.At(i)
+		anchors, squared := near.At(i)
 		if end := slices.Index(anchors, neighbors.None); end >= 0 {
 			anchors = anchors[:end]
 		}
 		m.appendMix(p, anchors)
+		if squared = squared[:len(anchors)]; len(squared) == m.count {
+			squared[0] = squared[m.count-1]
+		}
+		distances = append(distances, m.distanceOf(squared))
 	}
-	return p, nil
+	return p, distances, nil
+}
+
+// distanceOf returns a row's distance, given its squared distances from the anchors that were found.
+func (m *Mapper) distanceOf(found []float32) float32 {
+	// The others are at right angles to a row of length one.
+	sum := 2 * float64(m.count-len(found))
+	for _, squared := range found {
+		sum += float64(squared)
+	}
+	return float32(m.frame.Unit * math.Sqrt(sum/float64(m.count)))
 }
 
 // appendMix adds a row to P whose weights fall evenly with rank, and sum to 1.
@@ -101,10 +116,5 @@ func (w *worker) mapPoint() {
 	query := neighbors.Query{Columns: w.point.Columns, Values: w.point.Values, Outside: w.point.Outside}
 	found := w.searcher.Search(w.near.Index, w.near.Distance, w.index, query)
 	w.appendMix(&w.p, w.near.Index[:found])
-	// The anchors that were not found are at right angles to a row of length one.
-	sum := 2 * float64(w.count-found)
-	for _, squared := range w.near.Distance[:found] {
-		sum += float64(squared)
-	}
-	w.distance = append(w.distance, float32(w.frame.Unit*math.Sqrt(sum/float64(w.count))))
+	w.distance = append(w.distance, w.distanceOf(w.near.Distance[:found]))
 }

@@ -42,6 +42,7 @@ _KEPT_TYPES = [
 ]
 _OUTCOMES = (
     "_model",
+    "_per_row",
     "_kinds",
     "_fills",
     "affinity_matrix_",

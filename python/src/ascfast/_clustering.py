@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClusterMixin
+from sklearn.exceptions import NotFittedError
 from sklearn.metrics.pairwise import KERNEL_PARAMS, pairwise_kernels
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.metaestimators import available_if
@@ -15,6 +16,7 @@ from . import _engine, _model
 from ._base import COUNT, NEIGHBORS, NOT_NEGATIVE, PRECOMPUTED, Spectral
 from ._matrix import Array, Matrix
 from ._options import Options
+from ._per_row import PerRow
 
 _ASSIGN = {"kmeans": "kmeans", "discretize": "discretize", "cluster_qr": "qr"}
 _KERNEL_SETTINGS = {"gamma", "degree", "coef0"}
@@ -26,7 +28,13 @@ class SpectralClustering(ClusterMixin, Spectral):
     Parameters
     ----------
     n_clusters : int or "auto"
-        "auto" reads the number from the eigenvalues, up to `max_clusters`.
+        "auto" chooses the number.
+    min_clusters, max_clusters : int or None
+        Bounds on that choice. One that is not reached changes nothing.
+    min_cluster_size : int or None
+        The fewest rows that a cluster may have.
+    outliers : bool
+        Give the label -1 to rows that belong to no cluster, also in `predict`.
     affinity : str, callable or None
         None is the learned anchor affinity, or "rbf" if `gamma` is given. Otherwise "learned", "nearest_neighbors",
         "precomputed", "precomputed_nearest_neighbors", the name of a kernel, or a function of two rows.
@@ -49,8 +57,8 @@ class SpectralClustering(ClusterMixin, Spectral):
         Threads. None is all cores, or OpenMP's limit. The labels do not depend on it.
     verbose : bool
         Print each stage, and each step of k-means.
-    method, n_anchors, metric, scale, max_clusters, regularization
-        The command's --method, --anchors, --metric, --scale, --max-k and --regularization. A `scale` of None is "none".
+    method, n_anchors, metric, scale, regularization
+        The command's --method, --anchors, --metric, --scale and --regularization. A `scale` of None is "none".
     learn : bool
         Weigh the columns by how well they tell apart the classes of `fit(X, y)`, which are -1, None or NaN if unknown.
     missing : {"error", "drop", "mean"}
@@ -61,6 +69,10 @@ class SpectralClustering(ClusterMixin, Spectral):
     labels_ : int32 array of shape (n_samples,)
     n_clusters_ : int
         The number of clusters found.
+    levels_ : int32 array of shape (n_samples, n_levels)
+        Nested clusterings from coarse to fine, of which `labels_` is one. `report_["levels"]` has their support.
+    confidence_, distance_ : float32 arrays of shape (n_samples,)
+        The command's --confidence. Like `levels_`, they are computed from X when first read, so leave X unchanged.
     eigenvalues_ : array
         The largest of the normalised affinity, from 1 down.
     report_ : dict
@@ -83,7 +95,10 @@ class SpectralClustering(ClusterMixin, Spectral):
         "verbose": ["verbose"],
         "learn": ["boolean"],
         "method": [str],
+        "min_clusters": [COUNT, None],
         "max_clusters": [COUNT, None],
+        "min_cluster_size": [COUNT, None],
+        "outliers": ["boolean"],
         "regularization": [NOT_NEGATIVE, StrOptions({"auto", "none"})],
     }
 
@@ -110,7 +125,10 @@ class SpectralClustering(ClusterMixin, Spectral):
         metric: str = "auto",
         scale: str | None = "auto",
         missing: str = "error",
+        min_clusters: int | None = None,
         max_clusters: int | None = None,
+        min_cluster_size: int | None = None,
+        outliers: bool = False,
         regularization: float | str = "auto",
         learn: bool = False,
     ) -> None:
@@ -134,7 +152,10 @@ class SpectralClustering(ClusterMixin, Spectral):
         self.metric = metric
         self.scale = scale
         self.missing = missing
+        self.min_clusters = min_clusters
         self.max_clusters = max_clusters
+        self.min_cluster_size = min_cluster_size
+        self.outliers = outliers
         self.regularization = regularization
         self.learn = learn
 
@@ -157,8 +178,33 @@ class SpectralClustering(ClusterMixin, Spectral):
         self.labels_ = table.spread(labels)
         self.n_clusters_, self._n_features_out = result.report["k"], result.embedding_columns
         self._embedding = None if result.embedding is None else table.spread(result.embedding)
+        self._per_row = PerRow(table, result, self._threads())
         self._keep(result)
         return self
+
+    @property
+    def levels_(self) -> Array:
+        return self._of_fit().levels()
+
+    @property
+    def confidence_(self) -> Array:
+        return self._of_fit().confidence()[:, 0]
+
+    @property
+    def distance_(self) -> Array:
+        return self._of_fit().confidence()[:, 1]
+
+    def _of_fit(self) -> PerRow:
+        if not hasattr(self, "_per_row"):
+            raise NotFittedError("this attribute describes the rows of a fit; call 'fit' first")
+        return self._per_row
+
+    @available_if(Spectral._has_anchors)
+    def predict_levels(self, X: Any) -> Array:
+        """Return each row's cluster at every level. The rows of the fit get `levels_`."""
+        model, table = self._new_rows(X)
+        with table.locating():
+            return table.spread(_model.predict_levels(model, Matrix.of(table.rows), self._runtime()))
 
     @available_if(Spectral._has_anchors)
     def predict(self, X: Any) -> Array:
@@ -225,7 +271,7 @@ class SpectralClustering(ClusterMixin, Spectral):
         if self.assign_labels != "kmeans":
             self._warn_unused({"n_init"}, f"assign_labels={self.assign_labels!r}")
         if self.n_clusters != "auto":
-            self._warn_unused({"max_clusters"}, f"n_clusters={self.n_clusters}")
+            self._warn_unused({"min_clusters", "max_clusters"}, f"n_clusters={self.n_clusters}")
 
     def _kernel_settings(self) -> dict[str, Any]:
         affinity = self._affinity()
@@ -249,7 +295,8 @@ class SpectralClustering(ClusterMixin, Spectral):
         options.values.update(assign=_ASSIGN[self.assign_labels], dimensions=self.n_components, restarts=self.n_init)
         options.values["regularization"] = self.regularization
         if self.n_clusters == "auto":
-            options.values["max-k"] = self.max_clusters
+            options.values.update({"min-k": self.min_clusters, "max-k": self.max_clusters})
+        options.values.update({"min-size": self.min_cluster_size, "outliers": bool(self.outliers)})
         if self._affinity() == "learned":
             options.values["method"] = self.method
         return options

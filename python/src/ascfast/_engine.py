@@ -18,12 +18,13 @@ AUTO_K = -1
 
 @dataclass
 class Result:
-    """The outcome of a fit. It has a model or an embedding."""
+    """The outcome of a fit. It has a model, or else an embedding and the labels of its levels."""
 
     report: dict[str, Any]
     embedding_columns: int
     model: Model | None = None
     embedding: Array | None = None
+    levels: Array | None = None
 
     @classmethod
     def of(cls, handle: Handle) -> "Result":
@@ -36,6 +37,7 @@ class Result:
         else:
             result.embedding = np.empty((shape.rows, shape.embedding_columns), np.float32)
             call("result_embedding", handle, result.embedding.ctypes)
+            result.levels = np.frombuffer(fetch("result_levels", handle), np.int32).reshape(shape.rows, -1).copy()
         return result
 
 

@@ -50,13 +50,17 @@ def counter(shared: Broadcast, name: str) -> Callable[[Batches], Batches]:
     return count
 
 
-def assigner(shared: Broadcast, name: str) -> Callable[[pa.Array], pa.Array]:
+def assigner(shared: Broadcast, name: str, levels: bool) -> Callable[[pa.Array], pa.Array]:
     def ascfast_assign(rows: pa.Array) -> pa.Array:
-        model, labels = shared.value, np.empty(len(rows), np.int32)
+        model = shared.value
+        assign, shape = (model.assign_levels, [len(model.levels)]) if levels else (model.assign, [])
+        labels = np.empty((len(rows), *shape), np.int32)
         with _naming(name):
             for which, matrix in _matrices(rows, model.columns):
-                labels[which] = model.assign(matrix, _cores())
-        return pa.array(labels)
+                labels[which] = assign(matrix, _cores())
+        if not levels:
+            return pa.array(labels)
+        return pa.ListArray.from_arrays(np.arange(len(rows) + 1, dtype=np.int32) * shape[0], labels.ravel())
 
     return ascfast_assign
 

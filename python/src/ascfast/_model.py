@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import struct
 import weakref
 from typing import Any
 
@@ -84,6 +85,23 @@ def predict_row(model: Model, row: Array) -> Array:
 def transform(model: Model, rows: Matrix, options: Options) -> Array:
     width = Shape.of("model", model.handle).embedding_columns
     return _apply("transform", model, rows, options, np.empty((rows.shape[0], width), np.float32))
+
+
+@forksafe
+def levels(model: Model) -> list[dict[str, Any]]:
+    """Return a model's levels as a report lists them."""
+    return [{"k": k, "support": support} for k, support in struct.iter_unpack("qd", fetch("model_levels", model.handle))]
+
+
+@forksafe
+def predict_levels(model: Model, rows: Matrix, options: Options) -> Array:
+    return _apply("predict_levels", model, rows, options, np.empty((rows.shape[0], len(levels(model))), np.int32))
+
+
+@forksafe
+def confidence(model: Model, rows: Matrix, options: Options) -> Array:
+    """Return each row's confidence and distance."""
+    return _apply("confidence", model, rows, options, np.empty((rows.shape[0], 2), np.float32))
 
 
 def _apply(name: str, model: Model, rows: Matrix, options: Options, out: Array) -> Array:

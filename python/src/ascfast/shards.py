@@ -28,14 +28,15 @@ __all__ = ["Model", "ShardedFit", "merge"]
 class Model:
     """A fitted model, given as the bytes of a model file. It is decoded once in each process.
 
-    `names` and `kinds` describe its columns, and are empty if the fit was given none.
+    `names` and `kinds` describe its columns, and are empty if the fit was given none. `levels` has the `k` and
+    `support` of its nested clusterings.
     """
 
     def __init__(self, encoded: bytes, report: dict[str, Any] | None = None) -> None:
         self._model = _model.Model(encoded)
         shape, self.names, self.kinds = _model.describe(self._model)
         self.k, self.columns = shape.clusters, shape.columns
-        self.report = report
+        self.levels, self.report = _model.levels(self._model), report
 
     def __bytes__(self) -> bytes:
         return self._model.encoded()
@@ -44,8 +45,12 @@ class Model:
         """Return the cluster of each row of a NumPy or SciPy matrix."""
         return _model.predict(self._model, _matrix(shard), Options({"threads": threads}))
 
+    def assign_levels(self, shard: Any, threads: int | None = None) -> Array:
+        """Return each row's cluster at each of `levels`, from coarse to fine."""
+        return _model.predict_levels(self._model, _matrix(shard), Options({"threads": threads}))
+
     def accumulate(self, shard: Any, threads: int | None = None) -> Array:
-        """Return the number of rows in each cluster. The counts of shards add up."""
+        """Return the number of rows in each cluster, without outliers. The counts of shards add up."""
         return _accumulate(self._model, _matrix(shard), Options({"threads": threads}))
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -57,8 +62,8 @@ class ShardedFit:
     """A fit of k clusters, or "auto", to a data set of the given size.
 
     `nonzeros` counts the stored entries of sparse rows. Options have the names of the command's flags, as in
-    `seed=1, metric="cosine", max_k=20`. The model keeps `names` and `kinds`, which have an entry for each column. A
-    kind is `{}`, `{"levels": ["blue", "red"]}` or `{"time": True}`.
+    `seed=1, metric="cosine", outliers=True`. The model keeps `names` and `kinds`, which have an entry for each column.
+    A kind is `{}`, `{"levels": ["blue", "red"]}` or `{"time": True}`.
     """
 
     def __init__(
@@ -94,21 +99,25 @@ class ShardedFit:
             raise ValueError(f"positions has the shape {numbers.shape}, but there are {matrix.shape[0]} rows")
         return _add(self, matrix, numbers)
 
-    def solve(self, samples: Iterable[bytes], count: Callable[[Model], ArrayLike]) -> Model:
+    def solve(self, samples: Iterable[bytes], count: Callable[[Model], ArrayLike] | None = None) -> Model:
         """Learn a model from the samples of all shards, merged or not.
 
-        Where they cannot tell a rare group from a fragment, `count` is called, at most once, for the sum over all
-        shards of `Model.accumulate`.
+        Only `min_size` needs `count`. It is called for the sum over all shards of `Model.accumulate`, and again for as
+        long as a cluster is too small.
         """
-        samples = list(samples)
-        encoded, report = _solve(self, samples, np.empty(0, np.int64))
-        if report is None:
-            encoded, report = _solve(self, samples, np.require(count(Model(encoded)), np.int64, ["C", "A"]))
-        if report is None:
-            raise ValueError("count returned no sizes; it must return one for each of the model's clusters")
+        samples, sizes = list(samples), np.empty(0, np.int64)
+        encoded, report = _solve(self, samples, sizes)
+        while report is None:
+            if count is None:
+                raise ValueError("count must be given with min_size")
+            sums = np.asarray(count(probe := Model(encoded)), np.int64)
+            if sums.shape != (probe.k,):
+                raise ValueError(f"count gave {sums.size} sizes for {probe.k} clusters")
+            encoded, report = _solve(self, samples, sizes := np.append(sizes, sums))
         for warning in report["warnings"]:
             warnings.warn(warning, stacklevel=2)
-        del report["sizes"]
+        if report["sizes"] is None:
+            del report["sizes"]
         return Model(encoded, report)
 
     def _empty(self) -> Handle:

@@ -16,7 +16,7 @@ from pyspark.ml.util import (
     MLReader,
     MLWritable,
 )
-from pyspark.sql import DataFrame, SparkSession, functions
+from pyspark.sql import Column, DataFrame, SparkSession, functions
 
 from .. import _executor, shards
 from . import _files
@@ -42,7 +42,11 @@ class _Params(HasFeaturesCol, HasPredictionCol, HasSeed):
         Params._dummy(), "featuresCols", "columns of numbers, text, booleans or dates", TypeConverters.toListString
     )
     missing = Param(Params._dummy(), "missing", "for featuresCols: error, drop or mean", TypeConverters.toString)
-    maxK = Param(Params._dummy(), "maxK", 'the largest answer of k="auto"; 0 is the default', TypeConverters.toInt)
+    minK = Param(Params._dummy(), "minK", 'the smallest answer of k="auto"; 0 is no bound', TypeConverters.toInt)
+    maxK = Param(Params._dummy(), "maxK", 'the largest answer of k="auto"; 0 is no bound', TypeConverters.toInt)
+    minSize = Param(Params._dummy(), "minSize", "the fewest rows of a cluster; 0 is no bound", TypeConverters.toInt)
+    outliers = Param(Params._dummy(), "outliers", "whether rows in no cluster get -1", TypeConverters.toBoolean)
+    levelsCol = Param(Params._dummy(), "levelsCol", "a column for the labels of all levels", TypeConverters.toString)
     metric = Param(Params._dummy(), "metric", "as the command's --metric", TypeConverters.toString)
     scale = Param(Params._dummy(), "scale", "as the command's --scale", TypeConverters.toString)
     regularization = Param(Params._dummy(), "regularization", "as the command's --regularization", str)
@@ -53,7 +57,11 @@ class _Params(HasFeaturesCol, HasPredictionCol, HasSeed):
         # Spark's own default seed is a string's hash, which differs from one process to the next.
         self._setDefault(
             k=2,
+            minK=0,
             maxK=0,
+            minSize=0,
+            outliers=False,
+            levelsCol="",
             metric="auto",
             scale="auto",
             anchors=0,
@@ -65,6 +73,18 @@ class _Params(HasFeaturesCol, HasPredictionCol, HasSeed):
 
     def getK(self) -> Any:
         return self.getOrDefault(self.k)
+
+    def getMinK(self) -> Any:
+        return self.getOrDefault(self.minK)
+
+    def getMinSize(self) -> Any:
+        return self.getOrDefault(self.minSize)
+
+    def getOutliers(self) -> Any:
+        return self.getOrDefault(self.outliers)
+
+    def getLevelsCol(self) -> Any:
+        return self.getOrDefault(self.levelsCol)
 
     def getMaxK(self) -> Any:
         return self.getOrDefault(self.maxK)
@@ -109,6 +129,9 @@ class _Params(HasFeaturesCol, HasPredictionCol, HasSeed):
     def setFeaturesCol(self, value: str) -> Self:
         return self._with(featuresCol=value)
 
+    def setLevelsCol(self, value: str) -> Self:
+        return self._with(levelsCol=value)
+
     def setPredictionCol(self, value: str) -> Self:
         return self._with(predictionCol=value)
 
@@ -127,7 +150,11 @@ class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParam
         predictionCol: str = "prediction",
         k: int | str = 2,
         seed: int = 0,
+        minK: int = 0,
         maxK: int = 0,
+        minSize: int = 0,
+        outliers: bool = False,
+        levelsCol: str = "",
         metric: str = "auto",
         scale: str = "auto",
         anchors: int = 0,
@@ -146,6 +173,15 @@ class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParam
 
     def setSeed(self, value: int) -> Self:
         return self._with(seed=value)
+
+    def setMinK(self, value: int) -> Self:
+        return self._with(minK=value)
+
+    def setMinSize(self, value: int) -> Self:
+        return self._with(minSize=value)
+
+    def setOutliers(self, value: bool) -> Self:
+        return self._with(outliers=value)
 
     def setMaxK(self, value: int) -> Self:
         return self._with(maxK=value)
@@ -167,6 +203,9 @@ class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParam
         self._check_features()
         given = {
             "seed": self.getSeed() % 2**64,
+            "min_size": self.getMinSize(),
+            "outliers": self.getOutliers(),
+            "min_k": self.getMinK() if self.getK() == "auto" else 0,
             "max_k": self.getMaxK() if self.getK() == "auto" else 0,
             "metric": self.getMetric(),
             "scale": self.getScale(),
@@ -216,25 +255,35 @@ class SpectralClusteringModel(Model, _Params, MLReadable, MLWritable):
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
         _check_unused(dataset, self.getPredictionCol())
-        context, name = dataset.sparkSession.sparkContext, self.getFeaturesCol()
-        if context not in self._broadcasts:
-            self._broadcasts[context] = context.broadcast(self.engine)
-        assign = functions.arrow_udf(_executor.assigner(self._broadcasts[context], name), "int")
         self._check_features()
+        rows, dropped = self._rows(dataset)
+        labelled = dataset.withColumn(self.getPredictionCol(), self._labels(dataset, rows, dropped, levels=False))
+        if not self.getLevelsCol():
+            return labelled
+        _check_unused(labelled, self.getLevelsCol(), "levelsCol")
+        return labelled.withColumn(self.getLevelsCol(), self._labels(dataset, rows, dropped, levels=True))
+
+    def _rows(self, dataset: DataFrame) -> tuple[Column, Column | None]:
+        """Return the rows as the engine takes them, and which are dropped."""
         if not (names := self.getFeaturesCols()):
-            rows = Features(dataset, name).checked(self.engine.columns, "the model takes")
-            return dataset.withColumn(self.getPredictionCol(), assign(rows))
+            return Features(dataset, self.getFeaturesCol()).checked(self.engine.columns, "the model takes"), None
         if len(names) != self.engine.columns:
             raise ValueError(f"featuresCols names {len(names)} columns, but the model takes {self.engine.columns}")
         columns = Columns(names, self.engine.kinds or [{}] * len(names))
         if self.getMissing() == "drop":
             # Spark runs a Python function on every row, so those that are dropped need values too.
-            labels = assign(columns.rows(dataset, [1.0] * len(names)))
-            labels = functions.when(columns.incomplete(dataset), -1).otherwise(labels)
-        else:
-            fills = (self._fills or columns.typical(dataset)) if self.getMissing() == "mean" else None
-            labels = assign(columns.rows(dataset, fills))
-        return dataset.withColumn(self.getPredictionCol(), labels)
+            return columns.rows(dataset, [1.0] * len(names)), columns.incomplete(dataset)
+        fills = (self._fills or columns.typical(dataset)) if self.getMissing() == "mean" else None
+        return columns.rows(dataset, fills), None
+
+    def _labels(self, dataset: DataFrame, rows: Column, dropped: Column | None, levels: bool) -> Column:
+        context = dataset.sparkSession.sparkContext
+        if context not in self._broadcasts:
+            self._broadcasts[context] = context.broadcast(self.engine)
+        assign = _executor.assigner(self._broadcasts[context], self.getFeaturesCol(), levels)
+        labels: Column = functions.arrow_udf(assign, "array<int>" if levels else "int")(rows)
+        none = functions.array_repeat(functions.lit(-1), len(self.engine.levels)) if levels else -1
+        return labels if dropped is None else functions.when(dropped, none).otherwise(labels)
 
     def write(self) -> "_Writer":
         return _Writer(self)
@@ -244,10 +293,10 @@ class SpectralClusteringModel(Model, _Params, MLReadable, MLWritable):
         return _Reader()
 
 
-def _check_unused(dataset: DataFrame, name: str) -> None:
+def _check_unused(dataset: DataFrame, name: str, parameter: str = "predictionCol") -> None:
     fold = str if dataset.sparkSession.conf.get("spark.sql.caseSensitive") == "true" else str.lower
     if fold(name) in map(fold, dataset.columns):
-        raise ValueError(f'the column "{name}" exists already; drop it, or choose another predictionCol')
+        raise ValueError(f'the column "{name}" exists already; drop it, or choose another {parameter}')
 
 
 class _Writer(DefaultParamsWriter):

@@ -78,28 +78,28 @@ func (t *Tree) encode(file *modelfile.File) {
 	for _, level := range t.Levels {
 		supports, labels = append(supports, level.Support), append(labels, level.Labels)
 	}
-	modelfile.PutLists(file, "levels", labels)
-	modelfile.Put(file, "levels.support", supports)
-	modelfile.Put(file, "levels.chosen", []int32{int32(t.Chosen)})
-	modelfile.Put(file, "levels.leaf", t.Leaf)
+	modelfile.PutLists(file, "tree", labels)
+	modelfile.Put(file, "tree.support", supports)
+	modelfile.Put(file, "tree.chosen", []int32{int32(t.Chosen)})
+	modelfile.Put(file, "tree.leaf", t.Leaf)
 }
 
 // decodeTree returns the tree of a table with the given anchors and k, or nil if the file has none.
 func decodeTree(file *modelfile.File, anchors, k int) *Tree {
-	if !file.Has("levels") {
+	if !file.Has("tree") {
 		return nil
 	}
-	labels, supports := modelfile.GetLists[int32](file, "levels"), modelfile.Get[float64](file, "levels.support")
-	chosen, leaf := int(modelfile.GetOne[int32](file, "levels.chosen")), modelfile.Get[int32](file, "levels.leaf")
-	if !file.Require(len(labels) == len(supports) && 0 <= chosen && chosen < len(labels), "levels") {
+	labels, supports := modelfile.GetLists[int32](file, "tree"), modelfile.Get[float64](file, "tree.support")
+	chosen, leaf := int(modelfile.GetOne[int32](file, "tree.chosen")), modelfile.Get[int32](file, "tree.leaf")
+	if !file.Require(len(labels) == len(supports) && 0 <= chosen && chosen < len(labels), "tree") {
 		return nil
 	}
 	leaves, levels := len(labels[0]), make([]Level, len(labels))
 	for i := range levels {
 		levels[i] = Level{supports[i], labels[i]}
-		file.Require(len(labels[i]) == leaves && within(labels[i], 0, leaves), "levels")
+		file.Require(len(labels[i]) == leaves && within(labels[i], 0, leaves), "tree")
 	}
-	if file.Err() != nil || !file.Require(len(leaf) == anchors && within(leaf, None, leaves) && levels[chosen].K() == k, "levels") {
+	if file.Err() != nil || !file.Require(len(leaf) == anchors && within(leaf, None, leaves) && levels[chosen].K() == k, "tree") {
 		return nil
 	}
 	return NewTree(levels, chosen, leaf)

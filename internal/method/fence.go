@@ -81,7 +81,7 @@ func (s *survey) spreads(labels []int32, k int, prior float32) (medians, spreads
 }
 
 // backgroundFrom returns the score from which rows are mostly background, or infinity if there is none.
-// The tail of a cluster loses the same share of its rows with every spread, so its first two foretell the rest.
+// The tail of a cluster loses the same share of its rows with every spread, so two near its start foretell the rest.
 func (by Fencing) backgroundFrom(scores []float32) float32 {
 	const steps = 8
 	// above counts the scores past each step of a spread.
@@ -95,10 +95,11 @@ func (by Fencing) backgroundFrom(scores []float32) float32 {
 		above[i] += above[i+1]
 	}
 	within := func(step int) float64 { return above[step] - above[step+steps] }
-	kept := within(steps) / max(within(0), 1)
+	const first = steps / 2
+	kept := within(first+steps) / max(within(first), 1)
 	for step := 2 * steps; step+steps < len(above) && above[step] >= float64(by.Background); step++ {
 		score := float64(step) / steps
-		if seen := within(step); seen-math.Sqrt(seen) > by.Excess*within(0)*math.Pow(kept, score) {
+		if seen := within(step); seen-math.Sqrt(seen) > by.Excess*within(first)*math.Pow(kept, float64(step-first)/steps) {
 			return float32(score)
 		}
 	}

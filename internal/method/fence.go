@@ -15,7 +15,7 @@ type Fencing struct {
 	// Probes is the most rows that a fence is read from.
 	Probes int
 	// Rows is how many a radius holds. Fewer are noisy, and more blur a cluster's edge.
-	Rows float32
+	Rows float64
 	// Prior is the rows that the spread of all clusters counts as in that of one.
 	Prior float32
 	// Tail is the share of the rows that may be outliers where the clusters only thin out.

@@ -33,7 +33,7 @@ func (t *Training) learned() (*Problem, error) {
 		return nil, err
 	}
 	problem := t.anchorProblem(set, shared, affinity)
-	survey := t.surveyDense(set.Near, mapper.Anchors(), mapper.Neighbors, problem.Dimension)
+	survey := t.surveyDense(set, mapper.Neighbors)
 	if err := t.boundSearch(set, mapper); err != nil {
 		return nil, err
 	}

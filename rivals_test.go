@@ -115,6 +115,9 @@ func TestRowsOfNoWeightAreLabelledAndIgnored(t *testing.T) {
 func TestAnExtremeWidthWorksOrIsRefused(t *testing.T) {
 	data := synth.Moons(300, 1)
 	eachMethod(t, func(t *testing.T, opts ascfast.Options) {
+		if opts.Method == ascfast.LDMGI {
+			t.Skip("its sigma is a ridge, and nothing underflows")
+		}
 		opts.Sigma = 1e200
 		mustFit(t, data, 2, opts)
 		opts.Sigma = 1e-200

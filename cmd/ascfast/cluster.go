@@ -91,7 +91,7 @@ func (c *clusterCall) check() error {
 		f.refuse(cmp.Or(o.Graph.Assign, ascfast.KMeans) != ascfast.KMeans, "applies only to --assign kmeans", "restarts"),
 		f.refuse(c.ks[0] != ascfast.AutoK, "applies only to -k auto", "min-k", "max-k"),
 		f.refuse(len(c.ks) > 1, "applies only to a single k", "model", "embedding", "confidence", "levels"),
-		f.refuse(c.graph || !o.Reads("anchors"), "needs anchors, which --graph, --distances, --affinity neighbors, njw and pic do not have", "model", "confidence"),
+		f.refuse(c.graph || !o.Reads("anchors"), "needs anchors, which --graph, --distances, --affinity neighbors, njw, pic and ldmgi do not have", "model", "confidence"),
 	)
 }
 

@@ -147,9 +147,12 @@ func (w *denseWorker) label(points kernel.Points, near kernel.Neighbors, i int) 
 	if label := w.table.Agreed(anchors); label != Disputed {
 		return label
 	}
+	if label := w.table.byBorder(w.level, points.At(i), anchors); label != Disputed {
+		return label
+	}
 	w.weigh(w.weights, points.At(i), anchors, distance)
 	if w.joint != nil {
-		return w.joint.code(anchors, w.weights)
+		return w.joint.code(points.At(i), anchors, w.weights)
 	}
 	return w.table.Label(&w.tally, anchors, w.weights)
 }

@@ -15,6 +15,7 @@ type joint struct {
 	// dense, which skips what the codes do not need, is set where it can be, and otherwise worker.
 	dense  *denseWorker
 	worker Worker
+	level  kernel.SIMD
 	tables []*Table
 	// coded has only labels, which are the anchors' codes.
 	coded *Table
@@ -28,7 +29,7 @@ type joint struct {
 
 // newJoint returns a labeller for the tables, whose labels are exactly those of each table alone.
 func newJoint(mapper Mapper, level kernel.SIMD, tables []*Table) *joint {
-	j := &joint{tables: tables, coded: &Table{labels: make([]int32, mapper.Anchors())}}
+	j := &joint{level: level, tables: tables, coded: &Table{labels: make([]int32, mapper.Anchors())}}
 	known := map[string]int32{}
 	for anchor := range j.coded.labels {
 		var key []byte
@@ -54,13 +55,17 @@ func newJoint(mapper Mapper, level kernel.SIMD, tables []*Table) *joint {
 	return j
 }
 
-// code returns the code of a row of P.
-func (j *joint) code(anchors []int32, weights []float32) int32 {
+// code returns the code of a row of P. The point is nil unless the mapper is dense.
+func (j *joint) code(point []float32, anchors []int32, weights []float32) int32 {
 	if code := j.coded.Agreed(anchors); code != Disputed {
 		return code
 	}
 	for _, t := range j.tables {
-		j.labels = append(j.labels, t.Label(&j.tally, anchors, weights))
+		label := t.byBorder(j.level, point, anchors)
+		if label == Disputed {
+			label = t.Label(&j.tally, anchors, weights)
+		}
+		j.labels = append(j.labels, label)
 	}
 	return int32(len(j.labels)/len(j.tables) - 1)
 }
@@ -72,7 +77,12 @@ func (j *joint) read(data rows.Source, first, count int) error {
 	}
 	p, _, err := j.worker.Map(data, first, count)
 	for i := 0; i < count && err == nil; i++ {
-		j.codes[i] = j.code(p.Row(i))
+		var point []float32
+		if dense, ok := j.worker.(*denseWorker); ok {
+			point = dense.points.At(i)
+		}
+		anchors, weights := p.Row(i)
+		j.codes[i] = j.code(point, anchors, weights)
 	}
 	return err
 }

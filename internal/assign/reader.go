@@ -73,6 +73,7 @@ func (r *Reader) Fill(data rows.Source, first, count int, want Outputs) error {
 		if want.Confidence {
 			b.Confidence[i] = r.table.Lead(&r.tally, anchors, weights)
 		}
+		r.overrule(i, anchors, want)
 		if fence := r.table.Fence; r.table.Marks || fence != nil && want.Confidence {
 			remoteness := fence.remoteness(b.Labels[i], anchors, distance[i])
 			if want.Confidence {

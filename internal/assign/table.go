@@ -21,6 +21,8 @@ type Table struct {
 	Scores *sparse.CSR[float32]
 	// Embedding is U.
 	Embedding kernel.Points
+	// Border, if set, decides for the dense rows between clusters.
+	Border *Border
 	// Tree, if set, is the levels that the clustering is one of.
 	Tree *Tree
 	// Fence, if set, lowers the confidence of remote rows. With Marks, a [Reader] gives those past it the label [None].
@@ -84,7 +86,9 @@ func (t *Table) Keep(kept []int32) *Table {
 		}
 		scores.Offsets = append(scores.Offsets, int64(len(scores.Values)))
 	}
-	return NewTable(scores, t.Embedding)
+	table := NewTable(scores, t.Embedding)
+	table.Border = t.Border.keep(kept)
+	return table
 }
 
 // Agreed returns the cluster of the anchors, or [Disputed]. Any mix of anchors that agree goes to their cluster.

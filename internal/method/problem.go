@@ -81,6 +81,8 @@ type Problem struct {
 	training *Training
 	// survey is set where the model can tell outliers.
 	survey *survey
+	// refiner, if set, redraws the borders of a table.
+	refiner *refiner
 	// tabulate, if the method has a model, returns the one that carries a clustering to any row.
 	tabulate func(*cut.Clustering) (assign.Mapper, *assign.Table)
 }

@@ -29,6 +29,8 @@ type Tuning struct {
 	Denser float64
 	// Fencing tells outliers from the rows of a cluster.
 	Fencing Fencing
+	// Refining is the constants of the borders.
+	Refining Refining
 	// Cut is the constants of the cutter.
 	Cut cut.Tuning
 }
@@ -40,5 +42,6 @@ func Default() Tuning {
 		Fencing:        Fencing{Probes: 16384, Rows: 12, Prior: 50, Tail: 0.0125, Near: 4, Far: 8, Excess: 2.5, Background: 30},
 		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Pile: 1, Density: 2, Faint: 0.02, SelfBound: 1.25},
 		ManyDimensions: 2.7, Denser: 0.25, Cut: cut.Default(),
+		Refining: Refining{Neighbors: 10, Sweeps: 4, RowsPerAnchor: 3, MostCandidates: 64},
 	}
 }

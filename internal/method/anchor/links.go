@@ -35,7 +35,7 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int, by Weighting)
 	decay, fade := by.Decay, by.Fade
 	n, order := s.Near.Len(), s.order()
 	limit, usual := s.linkLimits(t)
-	spacing, dim := s.spacings(), float32(s.dimension())
+	spacing, dim := s.spacings(), float32(s.Dimension())
 	// The ball that reaches the j-th anchor has room for (d/spacing)^dim points.
 	voids := make([]float32, t)
 	for j := range voids {

@@ -20,7 +20,7 @@ func (s *Set) Radii(weights []float32, points float64) []float64 {
 		}
 		radii[index[0]] += weight * float64(sum) / float64(len(index))
 	}
-	power := 1 / max(s.dimension(), 1)
+	power := 1 / max(s.Dimension(), 1)
 	for a, squared := range radii {
 		radii[a] = math.Sqrt(squared/max(members[a], 1)) * math.Pow(points/max(listed[a], 1), power)
 	}

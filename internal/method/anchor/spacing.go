@@ -30,9 +30,9 @@ func (s *Set) spacings() []float32 {
 	return spacing
 }
 
-// dimension returns about how many dimensions the points fill, or 0 if they have too few
+// Dimension returns about how many dimensions the points fill, or 0 if they have too few
 // neighbours to tell. In the median, the ball that reaches the third anchor has √2 times the volume of that to the second.
-func (s *Set) dimension() float64 {
+func (s *Set) Dimension() float64 {
 	var ratios []float32
 	var nearest []float64
 	for i, n := 0, s.Near.Len(); i < n && s.Near.Count > 2; i += 1 + n/probes {

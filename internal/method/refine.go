@@ -1,0 +1,200 @@
+package method
+
+import (
+	"slices"
+
+	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/method/anchor"
+	"github.com/ascfast/ascfast/internal/method/neighbors"
+	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/sparse"
+)
+
+// Refining is the constants by which borders are redrawn on the rows' own neighbours.
+type Refining struct {
+	// Neighbors is the links of a doubtful row. A cluster with fewer sure rows cannot hold its own, and is left as it is.
+	Neighbors int
+	// Sweeps is how often labels spread along the links. More gain little, and wear small clusters away.
+	Sweeps int
+	// RowsPerAnchor is where anchors become so much coarser than rows that there is something to gain.
+	RowsPerAnchor int
+	// MostCandidates bounds the cost: the rows that doubtful ones are compared with, for each row of the sample.
+	MostCandidates int
+}
+
+// refiner redraws the borders of any clustering of one set of anchors.
+type refiner struct {
+	*Training
+	set   *anchor.Set
+	filed *neighbors.Filed
+}
+
+// newRefiner returns nil where refining cannot pay. Anchors follow the borders
+// of curves and surfaces closely, and know of gaps that a row's neighbours would cross.
+func (t *Training) newRefiner(set *anchor.Set) *refiner {
+	if t.moved || set.Dimension() < t.ManyDimensions || t.points.Len() < t.Refining.RowsPerAnchor*set.Anchors().Len() {
+		return nil
+	}
+	return &refiner{Training: t, set: set}
+}
+
+// refine gives a table a border: its doubtful rows, with the labels that spread to them from the sure ones.
+func (r *refiner) refine(table *assign.Table) error {
+	if r == nil {
+		return nil
+	}
+	doubtful, m := r.doubtful(table), r.set.Anchors().Len()
+	if len(doubtful) == 0 || len(doubtful)*r.set.Near.Count > r.Refining.MostCandidates*m {
+		return nil
+	}
+	links, err := r.links(doubtful, table.AnchorLabels(), table.K())
+	if err != nil {
+		return err
+	}
+	back, err := sparse.Transpose(r.Pool, links)
+	if err != nil {
+		return err
+	}
+	labels := make([]int32, len(doubtful))
+	for i, row := range doubtful {
+		labels[i] = table.AnchorLabels()[r.anchorOf(row)]
+	}
+	spread(labels, table.K(), r.Refining.Sweeps, links, back)
+	table.Border = r.border(doubtful, labels)
+	return nil
+}
+
+func (r *refiner) anchorOf(row int32) int32 { return r.near.Index[int(row)*r.near.Count] }
+
+// doubtful lists the rows whose anchors disagree, in the order of their nearest.
+func (r *refiner) doubtful(table *assign.Table) (rows []int32) {
+	own, sure := table.AnchorLabels(), make([]int, table.K())
+	for i := range r.near.Len() {
+		if label := table.Agreed(r.near.Index[i*r.near.Count:][:r.Facts.Neighbors]); label != assign.Disputed {
+			sure[label]++
+		} else {
+			rows = append(rows, int32(i))
+		}
+	}
+	rows = slices.DeleteFunc(rows, func(row int32) bool { return sure[own[r.anchorOf(row)]] < r.Refining.Neighbors })
+	return neighbors.ByAnchor(rows, r.anchorOf, len(own))
+}
+
+// links ties each doubtful row to its neighbours, by the weights that tie rows to anchors.
+// Its columns are the doubtful rows, and then one for the sure rows of each cluster.
+func (r *refiner) links(doubtful, own []int32, k int) (*sparse.CSR[float32], error) {
+	n := r.points.Len()
+	if r.filed == nil {
+		r.filed = neighbors.File(r.points, r.anchorOf, len(own))
+	}
+	found, err := r.filed.Search(r.Pool, r.SIMD, doubtful, func(row int32) []int32 {
+		anchors, _ := r.set.Near.At(int(row))
+		return anchors
+	}, r.Refining.Neighbors+1)
+	if err != nil {
+		return nil, err
+	}
+	// place is 1 more than a row's among the doubtful.
+	place := make([]int32, n)
+	for i, row := range doubtful {
+		place[row] = int32(i + 1)
+	}
+	links := sparse.FixedWidth(len(doubtful)+k, found.Count, found.Index, found.Distance, nil)
+	return &links, r.Pool.Blocks(len(doubtful), 256, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			others, weights := links.Row(i)
+			linkWeights(r.SIMD, weights, r.Weighting.Decay)
+			for at, row := range others {
+				if row == neighbors.None {
+					others[at] = int32(i)
+				} else if others[at] = place[row] - 1; others[at] < 0 {
+					others[at] = int32(len(doubtful)) + own[r.anchorOf(row)]
+				}
+				if int(others[at]) == i {
+					weights[at] = 0
+				}
+			}
+		}
+	})
+}
+
+// linkWeights turns the ascending squared distances from a row, of which the first is
+// from itself, into exp(-decay (d - d₁) / (dₜ - d₁)).
+func linkWeights(level kernel.SIMD, squared []float32, decay float32) {
+	nearest, furthest := kernel.Sqrt(squared[1]), kernel.Sqrt(squared[len(squared)-1])
+	for at := range squared {
+		// Where all are equal, or some are missing, the share is not a number.
+		if squared[at] = (kernel.Sqrt(squared[at]) - nearest) / (furthest - nearest); !(squared[at] > 0) {
+			squared[at] = 0
+		}
+	}
+	level.Exp(squared, -decay)
+}
+
+// belief is a row's two likeliest clusters, so that the cost of a sweep does not grow with k.
+type belief struct {
+	first, second int32
+	// share is that of the second.
+	share float32
+}
+
+// spread sets each label to the weighted mean of its neighbours', in place and so many times, and then to the likeliest.
+func spread(labels []int32, k, sweeps int, graphs ...*sparse.CSR[float32]) {
+	beliefs, sums := make([]belief, len(labels)+k), make([]float32, k)
+	for i, label := range slices.Concat(labels, kernel.Sequence(k)) {
+		beliefs[i] = belief{label, label, 0}
+	}
+	var heard []int32
+	for range sweeps {
+		for i := range labels {
+			heard = heard[:0]
+			for _, links := range graphs {
+				others, weights := links.Row(i)
+				for at, other := range others {
+					b := beliefs[other]
+					if sums[b.first] == 0 || sums[b.second] == 0 {
+						heard = append(heard, b.first, b.second)
+					}
+					sums[b.first] += weights[at] * (1 - b.share)
+					sums[b.second] += weights[at] * b.share
+				}
+			}
+			beliefs[i] = likeliest(beliefs[i].first, heard, sums)
+			labels[i] = beliefs[i].first
+		}
+	}
+}
+
+// likeliest returns the belief that the sums of the listed clusters make, or else that in own. It clears the sums.
+func likeliest(own int32, clusters []int32, sums []float32) belief {
+	b := belief{own, own, 0}
+	var top, next float32
+	for _, cluster := range clusters {
+		if sum := sums[cluster]; sum > top {
+			b.first, b.second, top, next = cluster, b.first, sum, top
+		} else if sum > next {
+			b.second, next = cluster, sum
+		}
+		sums[cluster] = 0
+	}
+	if next > 0 {
+		b.share = next / (top + next)
+	}
+	return b
+}
+
+// border files the doubtful rows under their anchors. Where all of an anchor's have one label, one row says as much.
+func (r *refiner) border(doubtful, labels []int32) *assign.Border {
+	b := &assign.Border{Points: kernel.Points{Dim: r.points.Dim}, Offsets: []int32{0}}
+	for anchor, lo, hi := 0, 0, 0; anchor < r.set.Anchors().Len(); anchor, lo = anchor+1, hi {
+		mixed := false
+		for ; hi < len(doubtful) && int(r.anchorOf(doubtful[hi])) == anchor; hi++ {
+			mixed = mixed || labels[hi] != labels[lo]
+		}
+		for i := lo; i < hi && (mixed || i == lo); i++ {
+			b.Add(r.points.At(int(doubtful[i])), labels[i])
+		}
+		b.EndAnchor()
+	}
+	return b
+}

@@ -1,0 +1,179 @@
+package describe
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/ascfast/ascfast/internal/explain/members"
+	"github.com/ascfast/ascfast/internal/work"
+	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/rows"
+)
+
+// Table is rows, and what is known of their columns.
+type Table struct {
+	rows.Source
+	// Names and Kinds have one entry a column, or are nil.
+	Names []string
+	Kinds []rows.Kind
+	// Rescaled and Cosine make a typical row near the centre in the sense that the fit had.
+	Rescaled, Cosine bool
+}
+
+const (
+	// mostRows of a cluster give its means to a fourteenth of a standard deviation.
+	mostRows, leastRows = 200, 8
+	// sampleValues bounds what is read in all, until clusters are down to leastRows.
+	sampleValues = 1 << 20
+	// leastEffect is Cohen's "small".
+	leastEffect = 0.2
+)
+
+// profiler measures the groups of one kind of table.
+type profiler interface {
+	// width is the number of values in a row.
+	width() int
+	// measure reads the sample of a group, and returns its mean weight. Calls overlap, but not for one worker.
+	measure(worker, group int, sample []int) (weight float64, err error)
+	// total adds up the groups, which have the given shares of all weight.
+	total(shares []float64)
+	// compare offers a group's rows and columns to its portrait.
+	compare(worker, group int, p *portrait)
+}
+
+// Rows describes the clusters of a table.
+func Rows(env work.Env, t Table, labels members.Labels, sizes []int) ([]Cluster, error) {
+	n, _ := t.Dims()
+	groups := members.NewGroups(n, sizes)
+	profile, err := newProfiler(env, t, len(groups))
+	if err != nil {
+		return nil, err
+	}
+	quota := min(max(sampleValues/(len(groups)*profile.width()), leastRows), mostRows)
+	samples, err := members.Pick(labels, groups, func(int) int { return quota })
+	if err != nil {
+		return nil, err
+	}
+	pool := env.Pool
+	if min(n, quota*len(groups))*profile.width() < sampleValues/16 {
+		// Waking another thread would take longer than the work.
+		pool = pool.Serial()
+	}
+	shares, err := measureAll(pool, profile, groups, samples)
+	if err != nil {
+		return nil, err
+	}
+	profile.total(shares)
+	clusters := make([]Cluster, len(sizes))
+	return clusters, pool.Blocks(len(sizes), 1+len(sizes)/64, func(worker, lo, hi int) {
+		for c := lo; c < hi; c++ {
+			p := newPortrait(&t, len(sizes), shares[c], samples[c], sizes[c])
+			if shares[c] > 0 {
+				profile.compare(worker, c, p)
+			}
+			clusters[c] = p.cluster(sizes[c])
+		}
+	})
+}
+
+func newProfiler(env work.Env, t Table, groups int) (profiler, error) {
+	if matrix, weights := rows.AsSparse(t.Source); matrix != nil {
+		return newSparse(matrix, weights, groups, env.Pool.Threads()), nil
+	}
+	return newDense(env, t, groups)
+}
+
+// measureAll returns each group's share of all weight.
+func measureAll(pool *parallel.Pool, profile profiler, groups members.Groups, samples [][]int) ([]float64, error) {
+	shares := make([]float64, len(groups))
+	err := pool.Try(len(groups), func(worker, g int) (err error) {
+		if len(samples[g]) > 0 {
+			shares[g], err = profile.measure(worker, g, samples[g])
+		}
+		return err
+	})
+	var total float64
+	for g, size := range groups {
+		shares[g] *= float64(size)
+		total += shares[g]
+	}
+	for g := range shares {
+		shares[g] /= total
+	}
+	return shares, err
+}
+
+// portrait collects the typical rows and telling columns of a cluster.
+type portrait struct {
+	table *Table
+	// share is the cluster's of all weight, and least the effect that chance does not explain.
+	share, least float64
+	sample       []int
+	typical      best[int]
+	columns      best[finding]
+}
+
+// finding is a Column before it is named.
+type finding struct {
+	column, level int
+	differs       Difference
+	mean, rest    float64
+}
+
+func newPortrait(t *Table, k int, share float64, sample []int, size int) *portrait {
+	const standardErrors = 3
+	p := &portrait{table: t, share: share, sample: sample}
+	p.typical.limit, p.columns.limit = listed(k)
+	p.least = max(leastEffect, standardErrors*math.Sqrt(max(1/float64(len(sample))-1/float64(size), 0)))
+	if !(share < 1) {
+		p.least = math.Inf(1)
+	}
+	return p
+}
+
+// number offers a column of numbers, whose moments are those of (x - centre)·gain.
+func (p *portrait) number(column int, own, all moments, centre, gain float64) {
+	rest, effect := contrast(own, all, p.share)
+	if size := math.Abs(effect); size >= p.least && p.columns.wants(size) {
+		above, below := High, Low
+		if p.table.Kinds != nil && p.table.Kinds[column].Time {
+			above, below = Late, Early
+		}
+		f := finding{column: column, differs: above, mean: centre + own.mean/gain, rest: centre + rest/gain}
+		if effect < 0 {
+			f.differs = below
+		}
+		p.columns.offer(size, f)
+	}
+}
+
+// common returns a finding about what the given shares of the cluster's rows and of all rows have, and its effect.
+func (p *portrait) common(f finding, own, all float64) (finding, float64) {
+	rest, effect := contrast(indicator(own), indicator(all), p.share)
+	f.mean, f.rest = own, min(max(rest, 0), 1)
+	return f, effect
+}
+
+func (p *portrait) offer(f finding, effect float64) {
+	if effect >= p.least {
+		p.columns.offer(effect, f)
+	}
+}
+
+func (p *portrait) cluster(size int) Cluster {
+	c := Cluster{Size: size, Typical: append([]int{}, p.typical.items...), Columns: make([]Column, len(p.columns.items))}
+	for i, f := range p.columns.items {
+		gap, effect := math.Abs(f.mean-f.rest), p.columns.scores[i]
+		column := Column{Differs: f.differs, Mean: roundTo(f.mean, gap, 4), Rest: roundTo(f.rest, gap, 4), Effect: roundTo(effect, effect, 3)}
+		if p.table.Names != nil {
+			column.Name = p.table.Names[f.column]
+		} else {
+			column.Name = "column " + strconv.Itoa(f.column+1)
+		}
+		if f.differs == Level {
+			column.Level = p.table.Kinds[f.column].Levels[f.level]
+		}
+		c.Columns[i] = column
+	}
+	return c
+}

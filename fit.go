@@ -59,6 +59,9 @@ func FitMany(ctx context.Context, data rows.Source, ks []int, opts Options, stor
 		if err != nil {
 			return nil, err
 		}
+		if err := r.mapRows(results, data, training, problem, clusterings); err != nil {
+			return nil, err
+		}
 		return results, r.labelAll(results, data, stores)
 	})
 	if opts.unspread = errors.Is(err, method.ErrBetweenRows); opts.unspread {

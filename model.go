@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/explain/atlas"
 	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
@@ -22,6 +23,8 @@ type Model struct {
 	table  *assign.Table
 	names  []string
 	kinds  []rows.Kind
+	// atlas is nil unless a map was asked for.
+	atlas *atlas.Atlas
 	// idle holds the memory of PredictRow.
 	idle sync.Pool
 }

@@ -54,6 +54,8 @@ type Options struct {
 	Outliers bool
 	// Levels asks for Result.Levels even where they cost time, which is for a large graph and a given k.
 	Levels bool
+	// Map asks for a place in the plane for every row: see [Model.Map], or without a model Result.Map.
+	Map bool
 	// Restarts is the number of k-means runs. Zero picks from 1 to 10.
 	Restarts int
 	Seed     uint64

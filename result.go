@@ -29,7 +29,9 @@ type Result struct {
 	Components int `json:"components"`
 	// Evidence scores each k that AutoK considered.
 	Evidence []KScore `json:"auto_k,omitempty"`
-	Settings Settings `json:"settings"`
+	// Clusters says what each cluster is. A graph's fit sets it, and for rows [Result.Describe] does.
+	Clusters []Cluster `json:"clusters,omitempty"`
+	Settings Settings  `json:"settings"`
 	// Seconds is the time of each stage.
 	Seconds  map[Stage]float64 `json:"seconds"`
 	Warnings []string          `json:"warnings"`
@@ -41,6 +43,8 @@ type Result struct {
 	// Model labels new rows. It is nil for graphs and for the methods that cannot, which set Embedding.
 	Model     *Model        `json:"-"`
 	Embedding kernel.Points `json:"-"`
+	// Map has two coordinates for each row, where Options.Map is set and there is no Model to give them.
+	Map kernel.Points `json:"-"`
 }
 
 func (result *Result) setLevels(levels []Level, chosen int) {
@@ -52,7 +56,7 @@ func (result *Result) fromNodes(found *cut.Clustering, nodeOf []int32, outliers 
 	var levels []Level
 	byRow, chosen := method.RowLevels(found, nodeOf, outliers)
 	for _, level := range byRow {
-		levels = append(levels, Level(level))
+		levels = append(levels, Level{K: level.K, Support: level.Support, Labels: level.Labels})
 	}
 	result.setLevels(levels, chosen)
 	if result.Labels, result.Embedding = levels[chosen].Labels, found.Embedding; nodeOf != nil {
@@ -68,6 +72,8 @@ type Level struct {
 	Support float64 `json:"support"`
 	// Labels is set only in a result that has no model. Otherwise [Model.PredictLevels] gives them.
 	Labels []int32 `json:"-"`
+	// Clusters describes the level, for a graph that was fitted with Options.Map.
+	Clusters []Cluster `json:"-"`
 }
 
 // KScore is the evidence for one number of clusters. The highest score wins.

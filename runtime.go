@@ -43,6 +43,8 @@ const (
 	StageEigen   Stage = work.Eigen
 	StageKMeans  Stage = work.KMeans
 	StageLAE     Stage = work.LAE
+	// StageMap runs only where Options.Map is set.
+	StageMap Stage = "map"
 	// StageTotal appears only in Result.Seconds.
 	StageTotal Stage = work.Total
 )

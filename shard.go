@@ -141,6 +141,9 @@ func (r *run) solve(plan shard.Plan, data rows.Source, k int, count func(*Model)
 		if err != nil {
 			return nil, err
 		}
+		if err := r.mapRows(results, data, training, problem, clusterings); err != nil {
+			return nil, err
+		}
 		result := results[0]
 		if result.Labels = nil; r.MinSize == 0 {
 			return results, nil

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/ascfast/ascfast/internal/assign"
+	"github.com/ascfast/ascfast/internal/explain/atlas"
 	"github.com/ascfast/ascfast/internal/frame"
 	"github.com/ascfast/ascfast/internal/method/nystrom"
 	"github.com/ascfast/ascfast/internal/method/sparserows"
@@ -25,6 +26,9 @@ func (m *Model) Save(w io.Writer) error {
 	frame.EncodeKinds(file, m.kinds)
 	m.mapper.Encode(file)
 	m.table.Encode(file)
+	if m.atlas != nil {
+		m.atlas.Encode(file)
+	}
 	return file.Write(w)
 }
 
@@ -42,12 +46,16 @@ func Load(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	places, err := atlas.Decode(file, mapper, table)
+	if err != nil {
+		return nil, err
+	}
 	names := modelfile.GetStrings(file, "names")
 	kinds := frame.DecodeKinds(file, mapper.Columns())
 	if !file.Require(names == nil || len(names) == mapper.Columns(), "names") {
 		return nil, file.Err()
 	}
-	return &Model{mapper: mapper, table: table, names: names, kinds: kinds}, nil
+	return &Model{mapper: mapper, table: table, names: names, kinds: kinds, atlas: places}, nil
 }
 
 func decodeMapper(file *modelfile.File) (assign.Mapper, error) {

@@ -46,6 +46,8 @@ type Dataset struct {
 	ids                        idList
 	inputRows                  int
 	kept                       *keptRows
+	// libsvm says that the columns are numbered as a LIBSVM file has them.
+	libsvm bool
 	// graph says that the files hold pairs of nodes.
 	graph        bool
 	renumberings []renumbering

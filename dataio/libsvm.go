@@ -60,6 +60,7 @@ func (l *loader) readLIBSVM(reader *text.Reader) error {
 	if unknown > 0 {
 		l.Notes = append(l.Notes, fmt.Sprintf("%d entries are ignored, since the model has no columns past index %d", unknown, l.options.Width-1))
 	}
+	l.libsvm = !l.options.Transpose
 	a.Columns, a.Indices, a.Values = max(1, a.Columns), slices.Concat(indices...), slices.Concat(values...)
 	if a, err = canonical(l.pool, a); err != nil {
 		return err

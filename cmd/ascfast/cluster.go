@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/ascfast/ascfast"
@@ -35,6 +36,8 @@ type clusterCall struct {
 	read             dataio.Options
 	options          ascfast.Options
 	learnFrom        string
+	namesPath        string
+	names            []string
 
 	out                                      rowOutputs
 	reportPath, modelPath, plotPath, profile string
@@ -55,6 +58,7 @@ func defineCluster(f *flagSet) action {
 	f.StringVar(&c.modelPath, "model", "", "save the model to `FILE`, for ascfast predict")
 	f.StringVar(&c.plotPath, "plot", "", "draw the clusters, eigenvalues and sizes in a .png or .svg `FILE`")
 	columnFlags(f, &c.read)
+	f.StringVar(&c.namesPath, "column-names", "", "a `FILE` with one name a line, such as a vocabulary, to describe the clusters in")
 	f.StringVar(&c.read.WeightColumn, "weight-column", "", "the `NAME` of the weights: how many rows each row counts as, or the edges' values")
 	f.StringVar(&c.learnFrom, "learn-from", "", "the `NAME` of a column that gives some rows a class; the features are weighed by how well they tell those apart")
 	for _, group := range []string{"Distances", "Method", "Cut"} {
@@ -74,6 +78,7 @@ func defineCluster(f *flagSet) action {
 // check refuses flags that do not go together.
 func (c *clusterCall) check() error {
 	c.options.Levels = c.out.levelsPath != ""
+	c.options.Map = c.out.mapPath != ""
 	f, o := c.flags, c.options
 	check := o.Check
 	if c.distances {
@@ -87,7 +92,7 @@ func (c *clusterCall) check() error {
 	}
 	return cmp.Or(
 		check(),
-		f.refuse(c.graph, "does not apply to --graph and --distances, whose input holds pairs and no coordinates", "missing", "learn-from"),
+		f.refuse(c.graph, "does not apply to --graph and --distances, whose input holds pairs and no coordinates", "missing", "learn-from", "column-names"),
 		f.refuse(cmp.Or(o.Graph.Assign, ascfast.KMeans) != ascfast.KMeans, "applies only to --assign kmeans", "restarts"),
 		f.refuse(c.ks[0] != ascfast.AutoK, "applies only to -k auto", "min-k", "max-k"),
 		f.refuse(len(c.ks) > 1, "applies only to a single k", "model", "embedding", "confidence", "levels"),
@@ -99,12 +104,15 @@ func (c *clusterCall) run(s *session, inputs []string) error {
 	if _, err := s.runtime(&c.options.Runtime); err != nil {
 		return err
 	}
-	if err := c.createOutputs(s, inputs); err != nil {
+	if err := c.createOutputs(s, append(slices.Clip(inputs), c.namesPath)); err != nil {
 		return err
 	}
 	opened := time.Now()
 	data, err := c.open(s, inputs)
 	if err != nil {
+		return err
+	}
+	if c.names, err = c.readNames(s, data); err != nil {
 		return err
 	}
 	reading := time.Since(opened)
@@ -190,6 +198,12 @@ func (c *clusterCall) fit(s *session, data *dataio.Dataset) (results []*ascfast.
 // write fills every output but the profile.
 func (c *clusterCall) write(s *session, reports []report) error {
 	if err := c.writeFromModel(s, reports[0].Result); err != nil {
+		return err
+	}
+	if err := c.out.writeMap(s, reports[0].Model, reports[0].Map, c.options.Runtime); err != nil {
+		return err
+	}
+	if err := c.describe(s, reports); err != nil {
 		return err
 	}
 	if c.picture != nil {

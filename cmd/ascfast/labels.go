@@ -11,13 +11,13 @@ import (
 
 // rowOutputs is what cluster and predict write for each row.
 type rowOutputs struct {
-	labelPath, embeddingPath, levelsPath string
-	confidence                           bool
+	labelPath, embeddingPath, levelsPath, mapPath string
+	confidence                                    bool
 
-	labelFile, embeddingFile, levelsFile *dataio.File
-	data                                 *dataio.Dataset
-	labels                               *dataio.LabelWriter
-	threads                              int
+	labelFile, embeddingFile, levelsFile, mapFile *dataio.File
+	data                                          *dataio.Dataset
+	labels                                        *dataio.LabelWriter
+	threads                                       int
 }
 
 func (o *rowOutputs) define(f *flagSet) {
@@ -25,6 +25,7 @@ func (o *rowOutputs) define(f *flagSet) {
 	f.StringVarP(&o.labelPath, "output", "o", standardStream, "write the labels to a .csv, .tsv, .npy or .parquet `FILE` (default: CSV on standard output)")
 	f.BoolVar(&o.confidence, "confidence", false, "add the columns confidence (0 on a border, 1 deep inside a cluster) and distance (from the row's anchors)")
 	f.StringVar(&o.levelsPath, "levels", "", "write the nested clusterings that the data supports to `FILE`, a column each from coarse to fine")
+	f.StringVar(&o.mapPath, "map", "", "write to `FILE` two coordinates for each row, which keep neighbours together")
 	f.StringVar(&o.embeddingPath, "embedding", "", "write each row's spectral embedding to `FILE`")
 }
 
@@ -36,6 +37,9 @@ func (o *rowOutputs) create(s *session, inputs []string) (err error) {
 		return err
 	}
 	if o.levelsFile, err = s.createTable("--levels", o.levelsPath, inputs); err != nil {
+		return err
+	}
+	if o.mapFile, err = s.createTable("--map", o.mapPath, inputs); err != nil {
 		return err
 	}
 	o.embeddingFile, err = s.createTable("--embedding", o.embeddingPath, inputs)

@@ -10,6 +10,7 @@ import (
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
 	"github.com/ascfast/ascfast/internal/modelfile"
+	"github.com/ascfast/ascfast/kernel"
 )
 
 func init() {
@@ -69,6 +70,9 @@ func (c *predictCall) run(s *session, args []string) error {
 		return err
 	}
 	if err := c.out.begin(data, []string{"cluster"}, c.runtime.Threads); err != nil {
+		return err
+	}
+	if err := c.out.writeMap(s, model, kernel.Points{}, c.runtime); err != nil {
 		return err
 	}
 	if err := c.out.stream(s, model, c.runtime); err != nil {

@@ -41,6 +41,7 @@ func (s *session) sayClusters(reports []report, elapsed time.Duration) {
 		}
 		s.say("%s %s in %s (%s).", verb, plural(first.K, "cluster"), seconds(elapsed), listSettings(first.Settings))
 		s.say("Sizes: %s.", listSizes(first.Sizes, first.Outliers))
+		s.sayDescriptions(first.Clusters)
 		s.sayLevels(first.Result)
 		s.sayScores(first.Metrics)
 	} else {

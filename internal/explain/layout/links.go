@@ -22,7 +22,7 @@ func OfPoints(pool *parallel.Pool, near kernel.Neighbors) (*Links, error) {
 	return link(pool, near.Len(), func(i int, out []tie) []tie {
 		others, squared := near.At(i)
 		for at, j := range others {
-			if int(j) != i && j >= 0 {
+			if int(j) != i && j >= 0 && len(out) < Neighbors {
 				out = append(out, tie{j, kernel.Sqrt(squared[at])})
 			}
 		}

@@ -32,6 +32,15 @@ func NewGroups(n int, sizes []int) Groups {
 	return append(slices.Clip(sizes), n)
 }
 
+// Count returns the groups of labels below k.
+func Count(labels []int32, k int) Groups {
+	groups := make(Groups, k+1)
+	for _, label := range labels {
+		groups[min(uint(label), uint(k))]++
+	}
+	return groups
+}
+
 // Rows returns the number of rows in all groups.
 func (g Groups) Rows() (n int) {
 	for _, size := range g {

@@ -19,6 +19,9 @@ const maxNamesBytes = 1 << 30
 // InputRow returns a row's place from 0 in the files, where the dropped rows count too.
 func (d *Dataset) InputRow(row int) int { return d.kept.input(row) }
 
+// IsLIBSVM reports whether the columns are numbered by the indices of a LIBSVM file.
+func (d *Dataset) IsLIBSVM() bool { return d.libsvm && d.Sparse != nil }
+
 // HasIDs reports whether the files name their rows.
 func (d *Dataset) HasIDs() bool { return d.ids.rows > 0 }
 
@@ -41,14 +44,16 @@ func (d *Dataset) ReadNames(ctx context.Context, path string, options Options) (
 	if err != nil {
 		return nil, inFile(path, err)
 	}
-	given, columns := len(names), d.features.Columns()
+	given, columns := len(names), 0
 	if d.Sparse != nil {
 		columns = d.Sparse.Columns
+	} else if d.Source != nil {
+		_, columns = d.Source.Dims()
 	}
-	if d.libsvm && !slices.Contains(d.Sparse.Indices, 0) {
+	if d.IsLIBSVM() && !slices.Contains(d.Sparse.Indices, 0) {
 		names = slices.Insert(names, 0, "")
 	}
-	if len(names) < columns || len(names) > columns && !d.libsvm {
+	if len(names) < columns || len(names) > columns && !d.IsLIBSVM() {
 		return nil, inFile(path, fmt.Errorf("there are %d names for %d columns; give one name a line, and no header", given, columns-len(names)+given))
 	}
 	return names[:columns], nil

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/ascfast/ascfast"
@@ -104,7 +103,7 @@ func (c *clusterCall) run(s *session, inputs []string) error {
 	if _, err := s.runtime(&c.options.Runtime); err != nil {
 		return err
 	}
-	if err := c.createOutputs(s, append(slices.Clip(inputs), c.namesPath)); err != nil {
+	if err := c.createOutputs(s, inputs); err != nil {
 		return err
 	}
 	opened := time.Now()
@@ -135,6 +134,9 @@ func (c *clusterCall) run(s *session, inputs []string) error {
 }
 
 func (c *clusterCall) createOutputs(s *session, inputs []string) (err error) {
+	if c.namesPath != "" {
+		inputs = append([]string{c.namesPath}, inputs...)
+	}
 	if err = c.out.create(s, inputs); err != nil {
 		return err
 	}

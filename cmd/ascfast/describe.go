@@ -31,7 +31,7 @@ func (c *clusterCall) describe(s *session, reports []report) error {
 			}
 		}
 		for at := range r.Clusters {
-			if err := nameTypical(&r.Clusters[at], data); err != nil {
+			if err := c.asInInput(&r.Clusters[at]); err != nil {
 				return err
 			}
 		}
@@ -39,8 +39,12 @@ func (c *clusterCall) describe(s *session, reports []report) error {
 	return nil
 }
 
-// nameTypical numbers a cluster's typical rows as the input does, and adds their ids.
-func nameTypical(cluster *ascfast.Cluster, data *dataio.Dataset) error {
+// asInInput numbers a cluster's rows and columns as the input does, and adds the rows' ids.
+func (c *clusterCall) asInInput(cluster *ascfast.Cluster) error {
+	data := c.out.data
+	for i := 0; i < len(cluster.Columns) && c.names == nil && data.IsLIBSVM(); i++ {
+		cluster.Columns[i].Name = fmt.Sprint("index ", cluster.Columns[i].Index)
+	}
 	for i, row := range cluster.Typical {
 		if cluster.Typical[i] = data.InputRow(row); data.HasIDs() {
 			id, err := data.ID(cluster.Typical[i])

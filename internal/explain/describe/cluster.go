@@ -21,6 +21,8 @@ type Cluster struct {
 
 // Column says how a cluster differs from all other rows in one column.
 type Column struct {
+	// Index is the column's place from 0.
+	Index   int        `json:"-"`
 	Name    string     `json:"name"`
 	Differs Difference `json:"differs"`
 	// Level is that of a category.

@@ -164,7 +164,7 @@ func (p *portrait) cluster(size int) Cluster {
 	c := Cluster{Size: size, Typical: append([]int{}, p.typical.items...), Columns: make([]Column, len(p.columns.items))}
 	for i, f := range p.columns.items {
 		gap, effect := math.Abs(f.mean-f.rest), p.columns.scores[i]
-		column := Column{Differs: f.differs, Mean: roundTo(f.mean, gap, 4), Rest: roundTo(f.rest, gap, 4), Effect: roundTo(effect, effect, 3)}
+		column := Column{Index: f.column, Differs: f.differs, Mean: roundTo(f.mean, gap, 4), Rest: roundTo(f.rest, gap, 4), Effect: roundTo(effect, effect, 3)}
 		if p.table.Names != nil {
 			column.Name = p.table.Names[f.column]
 		} else {

@@ -74,6 +74,10 @@ func date(seconds, gap float64) string {
 }
 
 func number(x, gap float64) string {
+	// A small figure beside a large one gets a digit more.
+	if math.Abs(x) < gap/2 && x != 0 {
+		gap /= 10
+	}
 	x = roundTo(x, gap, 2)
 	if math.Abs(x) >= 1e15 || !(gap > 1e-6) {
 		return strconv.FormatFloat(x, 'g', 12, 64)

@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"/internal/method/anchor", "/dataio/parquet", "/internal/frame"},
 	{"/internal/assign", "/internal/cut"},
 	{"/internal/method"},
-	{"/internal/shard"},
+	{"/internal/shard", "/internal/explain/atlas", "/internal/explain/describe"},
 	{""},
 	{"/cmd/ascfast", "/cmd/libascfast"},
 }

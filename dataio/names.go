@@ -19,9 +19,6 @@ const maxNamesBytes = 1 << 30
 // InputRow returns a row's place from 0 in the files, where the dropped rows count too.
 func (d *Dataset) InputRow(row int) int { return d.kept.input(row) }
 
-// IsLIBSVM reports whether the columns are numbered by the indices of a LIBSVM file.
-func (d *Dataset) IsLIBSVM() bool { return d.libsvm && d.Sparse != nil }
-
 // HasIDs reports whether the files name their rows.
 func (d *Dataset) HasIDs() bool { return d.ids.rows > 0 }
 
@@ -50,10 +47,10 @@ func (d *Dataset) ReadNames(ctx context.Context, path string, options Options) (
 	} else if d.Source != nil {
 		_, columns = d.Source.Dims()
 	}
-	if d.IsLIBSVM() && !slices.Contains(d.Sparse.Indices, 0) {
+	if d.libsvm && d.Sparse != nil && !slices.Contains(d.Sparse.Indices, 0) {
 		names = slices.Insert(names, 0, "")
 	}
-	if len(names) < columns || len(names) > columns && !d.IsLIBSVM() {
+	if len(names) < columns || len(names) > columns && !d.libsvm {
 		return nil, inFile(path, fmt.Errorf("there are %d names for %d columns; give one name a line, and no header", given, columns-len(names)+given))
 	}
 	return names[:columns], nil

@@ -47,6 +47,7 @@ packages=$(go list -deps -tags "$tags" -f '{{with .Module}}{{if not .Main}}{{.Pa
 for name in $(printf '%s\n' "$packages" | cut -f1 | sort -u); do module "$name"; done
 
 if go list -deps -tags "$tags" "$package" | grep -q '/ascfast/speech$'; then notice 'The weights for speech' speech/NOTICE; fi
+if go list -deps -tags "$tags" "$package" | grep -q '/internal/show/page$'; then notice 'D3, in the page of --plot' internal/show/page/d3.LICENSE; fi
 
 cited=
 for name; do library "$name"; done

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
+	"github.com/ascfast/ascfast/explore"
 )
 
 func init() {
@@ -41,7 +42,8 @@ type clusterCall struct {
 	out                                      rowOutputs
 	reportPath, modelPath, plotPath, profile string
 	report, model                            *dataio.File
-	picture                                  *pictureFile
+	plot                                     *dataio.File
+	plotFormat                               explore.Format
 }
 
 func defineCluster(f *flagSet) action {
@@ -55,7 +57,7 @@ func defineCluster(f *flagSet) action {
 	c.out.define(f)
 	f.StringVar(&c.reportPath, "report", "", "write sizes, eigenvalues, settings, times and scores as JSON to `FILE`")
 	f.StringVar(&c.modelPath, "model", "", "save the model to `FILE`, for ascfast predict")
-	f.StringVar(&c.plotPath, "plot", "", "draw the clusters, eigenvalues and sizes in a .png or .svg `FILE`")
+	f.StringVar(&c.plotPath, "plot", "", "draw the clusters and their levels in a .png or .svg `FILE`, or write an .html page to explore them")
 	columnFlags(f, &c.read)
 	f.StringVar(&c.namesPath, "column-names", "", "a `FILE` with one name a line, such as a vocabulary, to describe the clusters in")
 	f.StringVar(&c.read.WeightColumn, "weight-column", "", "the `NAME` of the weights: how many rows each row counts as, or the edges' values")
@@ -77,7 +79,6 @@ func defineCluster(f *flagSet) action {
 // check refuses flags that do not go together.
 func (c *clusterCall) check() error {
 	c.options.Levels = c.out.levelsPath != ""
-	c.options.Map = c.out.mapPath != ""
 	f, o := c.flags, c.options
 	check := o.Check
 	if c.distances {
@@ -114,6 +115,7 @@ func (c *clusterCall) run(s *session, inputs []string) error {
 	if c.names, err = c.readNames(s, data); err != nil {
 		return err
 	}
+	c.askForMap(data)
 	reading := time.Since(opened)
 	if err := c.out.begin(data, c.labelColumns(), c.options.Threads); err != nil {
 		return err
@@ -130,7 +132,7 @@ func (c *clusterCall) run(s *session, inputs []string) error {
 		}
 		reports[i] = newReport(result, data, scores, reading)
 	}
-	return c.write(s, reports)
+	return c.write(s, reports, inputs[0])
 }
 
 func (c *clusterCall) createOutputs(s *session, inputs []string) (err error) {
@@ -146,8 +148,7 @@ func (c *clusterCall) createOutputs(s *session, inputs []string) (err error) {
 	if c.model, err = s.create("--model", c.modelPath, inputs); err != nil {
 		return err
 	}
-	c.picture, err = s.createPicture("--plot", c.plotPath, inputs)
-	return err
+	return c.createPlot(s, inputs)
 }
 
 func (c *clusterCall) open(s *session, inputs []string) (*dataio.Dataset, error) {
@@ -198,7 +199,7 @@ func (c *clusterCall) fit(s *session, data *dataio.Dataset) (results []*ascfast.
 }
 
 // write fills every output but the profile.
-func (c *clusterCall) write(s *session, reports []report) error {
+func (c *clusterCall) write(s *session, reports []report, input string) error {
 	if err := c.writeFromModel(s, reports[0].Result); err != nil {
 		return err
 	}
@@ -208,15 +209,11 @@ func (c *clusterCall) write(s *session, reports []report) error {
 	if err := c.describe(s, reports); err != nil {
 		return err
 	}
-	if c.picture != nil {
-		s.progress.begin(stagePlot)
-		figure, err := clusterFigure(s.ctx, &c.out, reports, c.options, c.graph)
-		if err != nil {
-			return err
-		}
-		if err := c.picture.draw(figure); err != nil {
-			return err
-		}
+	if err := c.draw(s, reports, input); err != nil {
+		return err
+	}
+	if err := c.nameTypical(reports); err != nil {
+		return err
 	}
 	if err := c.out.finish(s); err != nil {
 		return err

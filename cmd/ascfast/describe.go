@@ -17,41 +17,37 @@ func (c *clusterCall) readNames(s *session, data *dataio.Dataset) ([]string, err
 	return data.ReadNames(s.ctx, c.namesPath, dataio.Options{Stdin: s.stdin})
 }
 
-// describe gives each result its descriptions, unless nothing would show them.
+// describe gives each clustering of rows its descriptions, unless nothing would show them. Those of a graph come with the fit.
 func (c *clusterCall) describe(s *session, reports []report) error {
-	if c.report == nil && (s.quiet || len(reports) > 1) {
+	if c.graph || c.report == nil && (s.quiet && c.plot == nil || len(reports) > 1) {
 		return nil
 	}
 	data, options := c.out.data, c.options
 	options.ColumnNames, options.Progress = c.names, nil
 	for i, r := range reports {
-		if !c.graph {
-			if err := r.Describe(s.ctx, features(data), c.out.labels.Store(i), options); err != nil {
-				return data.Locate(err)
-			}
-		}
-		for at := range r.Clusters {
-			if err := c.asInInput(&r.Clusters[at]); err != nil {
-				return err
-			}
+		if err := r.Describe(s.ctx, features(data), c.out.labels.Store(i), options); err != nil {
+			return data.Locate(err)
 		}
 	}
 	return nil
 }
 
-// asInInput numbers a cluster's rows and columns as the input does, and adds the rows' ids.
-func (c *clusterCall) asInInput(cluster *ascfast.Cluster) error {
+// nameTypical numbers the typical rows as the input does, and adds their ids.
+func (c *clusterCall) nameTypical(reports []report) error {
 	data := c.out.data
-	for i := 0; i < len(cluster.Columns) && c.names == nil && data.IsLIBSVM(); i++ {
-		cluster.Columns[i].Name = fmt.Sprint("index ", cluster.Columns[i].Index)
-	}
-	for i, row := range cluster.Typical {
-		if cluster.Typical[i] = data.InputRow(row); data.HasIDs() {
-			id, err := data.ID(cluster.Typical[i])
-			if err != nil {
-				return err
+	for _, r := range reports {
+		for at := range r.Clusters {
+			cluster := &r.Clusters[at]
+			for i, row := range cluster.Typical {
+				if cluster.Typical[i] = data.InputRow(row); !data.HasIDs() {
+					continue
+				}
+				id, err := data.ID(cluster.Typical[i])
+				if err != nil {
+					return err
+				}
+				cluster.IDs = append(cluster.IDs, id)
 			}
-			cluster.IDs = append(cluster.IDs, id)
 		}
 	}
 	return nil

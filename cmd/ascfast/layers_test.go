@@ -21,6 +21,7 @@ var layers = [][]string{
 	{"/internal/method"},
 	{"/internal/shard", "/internal/explain/atlas", "/internal/explain/describe"},
 	{""},
+	{"/explore"},
 	{"/cmd/ascfast", "/cmd/libascfast"},
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
+	"github.com/ascfast/ascfast/internal/explain/describe"
 	"github.com/ascfast/ascfast/metrics"
 )
 
@@ -121,21 +122,6 @@ func seconds(d time.Duration) string {
 	return fmt.Sprintf("%.1f s", d.Seconds())
 }
 
-// plural returns a count and its noun.
-func plural(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case strings.HasSuffix(noun, "s"):
-		noun += "e"
-	}
-	return thousands(n) + " " + noun + "s"
-}
+func plural(n int, noun string) string { return describe.Plural(n, noun) }
 
-// thousands writes a count with commas.
-func thousands(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", thousands(n/1000), n%1000)
-}
+func thousands(n int) string { return describe.Thousands(n) }

@@ -20,6 +20,17 @@ type Table struct {
 	Rescaled, Cosine bool
 }
 
+// name returns what a column is called. Without names, a sparse one goes by its index as LIBSVM and SciPy write it.
+func (t *Table) name(column int) string {
+	if t.Names != nil {
+		return t.Names[column]
+	}
+	if matrix, _ := rows.AsSparse(t.Source); matrix != nil {
+		return "index " + strconv.Itoa(column)
+	}
+	return "column " + strconv.Itoa(column+1)
+}
+
 const (
 	// mostRows of a cluster give its means to a fourteenth of a standard deviation.
 	mostRows, leastRows = 200, 8
@@ -164,12 +175,7 @@ func (p *portrait) cluster(size int) Cluster {
 	c := Cluster{Size: size, Typical: append([]int{}, p.typical.items...), Columns: make([]Column, len(p.columns.items))}
 	for i, f := range p.columns.items {
 		gap, effect := math.Abs(f.mean-f.rest), p.columns.scores[i]
-		column := Column{Index: f.column, Differs: f.differs, Mean: roundTo(f.mean, gap, 4), Rest: roundTo(f.rest, gap, 4), Effect: roundTo(effect, effect, 3)}
-		if p.table.Names != nil {
-			column.Name = p.table.Names[f.column]
-		} else {
-			column.Name = "column " + strconv.Itoa(f.column+1)
-		}
+		column := Column{Index: f.column, Name: p.table.name(f.column), Differs: f.differs, Mean: roundTo(f.mean, gap, 4), Rest: roundTo(f.rest, gap, 4), Effect: roundTo(effect, effect, 3)}
 		if f.differs == Level {
 			column.Level = p.table.Kinds[f.column].Levels[f.level]
 		}

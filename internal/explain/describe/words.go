@@ -7,16 +7,27 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ascfast/ascfast/rows"
 )
+
+// A line has room for so many words, or so many longer parts.
+const wordsInLine, longInLine = 7, 3
+
+// Leading returns the few columns that sum the cluster up.
+func (c Cluster) Leading() []Column {
+	for at, column := range c.Columns {
+		if column.Effect < c.Columns[0].Effect/3 || at >= wordsInLine || column.Differs != Has && at >= longInLine {
+			return c.Columns[:at]
+		}
+	}
+	return c.Columns
+}
 
 // String says in a line what the cluster is, as in "high income (82,000 against 51,000), plan = team".
 func (c Cluster) String() string {
-	const wordsInLine, longInLine = 7, 3
 	var parts []string
-	for _, column := range c.Columns {
-		if column.Effect < c.Columns[0].Effect/3 || len(parts) >= wordsInLine || column.Differs != Has && len(parts) >= longInLine {
-			break
-		}
+	for _, column := range c.Leading() {
 		switch column.Differs {
 		case Has, Level:
 			parts = append(parts, column.Trait())
@@ -82,7 +93,37 @@ func number(x, gap float64) string {
 	if math.Abs(x) >= 1e15 || !(gap > 1e-6) {
 		return strconv.FormatFloat(x, 'g', 12, 64)
 	}
-	text := strconv.FormatFloat(x, 'f', max(0, 1-int(math.Floor(math.Log10(gap)))), 64)
+	return withCommas(strconv.FormatFloat(x, 'f', max(0, 1-int(math.Floor(math.Log10(gap)))), 64))
+}
+
+// Value writes one cell of a column.
+func Value(x float64, kind rows.Kind) string {
+	switch {
+	case x >= 0 && x < float64(len(kind.Levels)):
+		return kind.Levels[int(x)]
+	case kind.Time:
+		return strings.TrimSuffix(date(x, 0), " 00:00:00")
+	case math.Abs(x) >= 1000 && math.Abs(x) < 1e15:
+		return Thousands(int(math.Round(x)))
+	}
+	return strconv.FormatFloat(x, 'g', 4, 64)
+}
+
+// Plural returns a count and its noun.
+func Plural(n int, noun string) string {
+	switch {
+	case n == 1:
+		return "1 " + noun
+	case strings.HasSuffix(noun, "s"):
+		noun += "e"
+	}
+	return Thousands(n) + " " + noun + "s"
+}
+
+// Thousands writes a count with commas.
+func Thousands(n int) string { return withCommas(strconv.Itoa(n)) }
+
+func withCommas(text string) string {
 	whole, _, _ := strings.Cut(text, ".")
 	for at := len(whole) - 3; at > 0 && text[at-1] != '-'; at -= 3 {
 		text = text[:at] + "," + text[at:]

@@ -9,8 +9,6 @@ type Bars struct {
 	X, Y   Axis
 	Groups []string
 	Series []Series
-	// ColourByGroup colours the bars as a [Scatter] colours its labels.
-	ColourByGroup bool
 }
 
 func (b Bars) draw(c canvas, area box) {
@@ -59,13 +57,9 @@ func (b Bars) drawSeries(f frame, index int) {
 		if !f.y.shows(v) {
 			continue
 		}
-		colour := Colour(index)
-		if b.ColourByGroup {
-			colour = Colour(g)
-		}
 		left := float64(g) + (1-filled)/2 + float64(index)*width
 		foot, head := f.y.at(0), f.y.at(v)
-		f.c.fill(box{f.x.at(left), min(foot, head), f.x.at(left + width), max(foot, head)}, colour)
+		f.c.fill(box{f.x.at(left), min(foot, head), f.x.at(left + width), max(foot, head)}, Colour(index))
 		f.drawErrorBar(s, g, f.x.at(left+width/2), ink)
 	}
 }

@@ -3,7 +3,7 @@ package plot
 import (
 	"image/color"
 	"io"
-	"math"
+	"strings"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/goregular"
@@ -94,28 +94,24 @@ func shorten(c canvas, text string, size, width float64) string {
 	return string(letters) + "…"
 }
 
+// wrap breaks a list after its commas into at most so many lines of a width, and leaves out the items that do not fit.
+func wrap(c canvas, text string, size, width float64, most int) (lines []string) {
+	for item := range strings.SplitAfterSeq(text, ", ") {
+		if last := len(lines) - 1; last >= 0 && c.textWidth(lines[last]+item, size) <= width {
+			lines[last] += item
+		} else if len(lines) < max(most, 1) {
+			lines = append(lines, shorten(c, item, size, width))
+		} else {
+			lines[last] = strings.TrimSuffix(lines[last], ", ")
+			break
+		}
+	}
+	return lines
+}
+
 var (
 	paper = color.RGBA{255, 255, 255, 255}
 	ink   = color.RGBA{34, 34, 34, 255}
 	muted = color.RGBA{102, 102, 102, 255}
 	faint = color.RGBA{229, 229, 229, 255}
 )
-
-// Colour returns the colour of a series or cluster. A negative label is grey.
-func Colour(index int) color.RGBA {
-	// Okabe and Ito's colours, which colour-blind readers can tell apart.
-	first := [...]color.RGBA{
-		{0, 114, 178, 255}, {230, 159, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255},
-		{213, 94, 0, 255}, {86, 180, 233, 255}, {60, 60, 60, 255}, {200, 190, 40, 255},
-	}
-	switch {
-	case index < 0:
-		return color.RGBA{170, 170, 170, 255}
-	case index < len(first):
-		return first[index]
-	}
-	// Steps of the golden angle keep consecutive hues far apart.
-	hue := float64(index) * 2 * math.Pi / (math.Phi * math.Phi)
-	r, g, b := color.YCbCrToRGB(uint8(90+40*(index%3)), uint8(128+70*math.Cos(hue)), uint8(128+70*math.Sin(hue)))
-	return color.RGBA{r, g, b, 255}
-}

@@ -26,7 +26,7 @@ func FormatOf(path string) (Format, error) {
 	return format, nil
 }
 
-// Panel is one chart: a [Lines], [Bars] or [Scatter].
+// Panel is one chart: a [Lines], [Bars], [Scatter], [Key] or [Tiers].
 type Panel interface {
 	draw(c canvas, area box)
 }

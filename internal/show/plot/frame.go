@@ -16,11 +16,7 @@ const (
 // newFrame draws the title and the legend, and fits the scales in the room that is left.
 // footer is the number of text lines below the axes.
 func newFrame(c canvas, area box, title string, legend []string, x, y *scale, footer int) frame {
-	area = box{area.left + margin, area.top + margin, area.right - margin - 6, area.bottom - margin/2}
-	if title != "" {
-		c.text(point{area.left, area.top + 6}, shorten(c, title, headingSize, area.width()), headingSize, start, ink)
-		area.top += lineHeight + 3
-	}
+	area = drawTitle(c, area, title)
 	area.top += drawLegend(c, area, legend)
 	if y.Label != "" {
 		c.text(point{area.left, area.top + 6}, shorten(c, y.Label, labelSize, area.width()), labelSize, start, muted)
@@ -39,6 +35,16 @@ func newFrame(c canvas, area box, title string, legend []string, x, y *scale, fo
 	area.left += indent + 8
 	x.from, x.to, y.from, y.to = area.left, area.right, area.bottom, area.top
 	return frame{c, x, y, area}
+}
+
+// drawTitle returns the room that a panel's margins and title leave.
+func drawTitle(c canvas, area box, title string) box {
+	area = box{area.left + margin, area.top + margin, area.right - margin - 6, area.bottom - margin/2}
+	if title != "" {
+		c.text(point{area.left, area.top + 6}, shorten(c, title, headingSize, area.width()), headingSize, start, ink)
+		area.top += lineHeight + 3
+	}
+	return area
 }
 
 // drawLegend names the series in as many lines as they need, and returns its height.

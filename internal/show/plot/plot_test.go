@@ -6,12 +6,9 @@ import (
 	"image/png"
 	"io"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-
-	"gonum.org/v1/gonum/stat"
 )
 
 func render(t *testing.T, f Figure, format Format) []byte {
@@ -128,21 +125,6 @@ func TestTicks(t *testing.T) {
 		if got := strings.Join(labels, " "); got != c.want {
 			t.Errorf("%+v from %g to %g: got %s, want %s", c.axis, c.lo, c.hi, got, c.want)
 		}
-	}
-}
-
-func TestProjectFindsThePlaneDespiteAnOutlier(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	var points [][]float64
-	var long, short []float64
-	for range 1000 {
-		u, v := 10*random.NormFloat64(), 3*random.NormFloat64()
-		long, short = append(long, u), append(short, v)
-		points = append(points, []float64{1e6 + u + v, random.NormFloat64() / 10, u - v, 7})
-	}
-	x, y := Project(append(points, []float64{0, 1e12, 0, 0}))
-	if a, b := stat.Correlation(x[:1000], long, nil), stat.Correlation(y[:1000], short, nil); !(a*a > 0.98 && b*b > 0.98) {
-		t.Errorf("correlations with the true directions are %.3f and %.3f", a, b)
 	}
 }
 

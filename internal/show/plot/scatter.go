@@ -13,23 +13,42 @@ type Scatter struct {
 	// X, Y and Labels have one entry a point.
 	X, Y   []float64
 	Labels []int32
+	// Colours, if set, has an index for [Colour] for each label, and the clusters then bear their numbers.
+	Colours []int
+	// Map leaves out the axes, whose values mean nothing.
+	Map bool
 }
 
 func (s Scatter) draw(c canvas, area box) {
 	x, y := bulkScale(s.XLabel, s.X, s.Labels), bulkScale(s.YLabel, s.Y, s.Labels)
+	inner := s.drawFrame(c, area, x, y)
+	dots := make([]dot, len(s.Labels))
+	for i, label := range s.Labels {
+		dots[i] = dot{point{x.at(s.X[i]), y.at(s.Y[i])}, colourOf(s.Colours, label)}
+	}
+	// In input order, the last class of a sorted file would cover the others.
+	rand.New(rand.NewPCG(0, 0)).Shuffle(len(dots), func(i, j int) { dots[i], dots[j] = dots[j], dots[i] })
+	radius := min(4, max(0.9, inner.width()/(5*math.Sqrt(float64(len(dots))))))
+	if c.dots(dots, radius, 0.8); len(s.Colours) > 1 {
+		s.drawNumbers(c, x, y)
+	}
+}
+
+// drawFrame fits the scales to the room that it returns.
+func (s Scatter) drawFrame(c canvas, area box, x, y *scale) box {
+	if s.Map {
+		area = drawTitle(c, area, s.Title)
+		c.text(point{area.left, area.top + 4}, s.XLabel, labelSize, start, muted)
+		x.from, x.to, y.from, y.to = area.left, area.right, area.bottom, area.top+lineHeight
+		keepShape(x, y)
+		return area
+	}
 	f := newFrame(c, area, s.Title, nil, x, y, 1)
 	keepShape(x, y)
 	f.drawX()
 	f.drawY()
 	f.drawFloor()
-	dots := make([]dot, len(s.Labels))
-	for i, label := range s.Labels {
-		dots[i] = dot{point{x.at(s.X[i]), y.at(s.Y[i])}, Colour(int(label))}
-	}
-	// In input order, the last class of a sorted file would cover the others.
-	rand.New(rand.NewPCG(0, 0)).Shuffle(len(dots), func(i, j int) { dots[i], dots[j] = dots[j], dots[i] })
-	radius := min(4, max(0.9, f.inner.width()/(4*math.Sqrt(float64(len(dots))))))
-	c.dots(dots, radius, 0.8)
+	return f.inner
 }
 
 // bulkScale holds the values but for stray ones so remote that the rest would

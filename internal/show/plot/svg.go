@@ -30,14 +30,15 @@ func newSVG(faces *faces, size point) *svg {
 
 func (s *svg) printf(format string, args ...any) { fmt.Fprintf(&s.body, format, args...) }
 
-func hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
+// Hex writes a colour as SVG and HTML take it.
+func Hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
 func (s *svg) fill(area box, colour color.RGBA) {
-	s.printf(`<rect x="%.2f" y="%.2f" width="%.2f" height="%.2f" fill="%s"/>`+"\n", area.left, area.top, area.width(), area.height(), hex(colour))
+	s.printf(`<rect x="%.2f" y="%.2f" width="%.2f" height="%.2f" fill="%s"/>`+"\n", area.left, area.top, area.width(), area.height(), Hex(colour))
 }
 
 func (s *svg) line(width float64, colour color.RGBA, through ...point) {
-	s.printf(`<polyline fill="none" stroke="%s" stroke-width="%g" stroke-linejoin="round" points="`, hex(colour), width)
+	s.printf(`<polyline fill="none" stroke="%s" stroke-width="%g" stroke-linejoin="round" points="`, Hex(colour), width)
 	for _, p := range through {
 		s.printf("%.1f,%.1f ", p.x, p.y)
 	}
@@ -51,7 +52,7 @@ func (s *svg) dots(dots []dot, radius, opacity float64) {
 	}
 	s.printf(`<g fill-opacity="%.2f">`+"\n", opacity)
 	for _, d := range dots {
-		s.printf(`<circle cx="%.1f" cy="%.1f" r="%.1f" fill="%s"/>`+"\n", d.x, d.y, radius, hex(d.colour))
+		s.printf(`<circle cx="%.1f" cy="%.1f" r="%.1f" fill="%s"/>`+"\n", d.x, d.y, radius, Hex(d.colour))
 	}
 	s.printf("</g>\n")
 }
@@ -67,7 +68,7 @@ func (s *svg) text(at point, text string, size float64, align align, colour colo
 		return
 	}
 	anchor := map[float64]string{0: "start", 0.5: "middle", 1: "end"}[float64(align)]
-	s.printf(`<text x="%.1f" y="%.1f" font-size="%g" text-anchor="%s" fill="%s">`, at.x, at.y+baseline*size, size, anchor, hex(colour))
+	s.printf(`<text x="%.1f" y="%.1f" font-size="%g" text-anchor="%s" fill="%s">`, at.x, at.y+baseline*size, size, anchor, Hex(colour))
 	s.err = errors.Join(s.err, xml.EscapeText(&s.body, []byte(text)))
 	s.printf("</text>\n")
 }

@@ -13,7 +13,7 @@ const AutoK = -1
 
 // Limits, all far above real use. A request past one is refused before any work.
 const (
-	MaxClusters  = 10_000
+	MaxClusters  = method.MaxClusters
 	MaxAnchors   = method.MaxAnchors
 	MaxNeighbors = 256
 	MaxColumns   = method.MaxColumns // of dense rows

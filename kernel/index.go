@@ -13,6 +13,8 @@ import (
 type Index struct {
 	targets, centres Points
 	candidates       [][]int32
+	// shortlist, if set, searches the only cell.
+	shortlist *Shortlist
 }
 
 // NewIndex returns the index with the given candidates for each centre, after
@@ -26,12 +28,12 @@ func NewIndex(targets, centres Points, candidates [][]int32, count int) (*Index,
 			return nil, errors.New("a cell of the index has too few candidates, or one that does not exist")
 		}
 	}
-	return &Index{targets, centres, candidates}, nil
+	return &Index{targets: targets, centres: centres, candidates: candidates}, nil
 }
 
 // ExactIndex returns an index of one cell, which compares a point with every target.
 func ExactIndex(targets Points) *Index {
-	return &Index{targets, NewPoints(1, targets.Dim), [][]int32{Sequence(targets.Len())}}
+	return &Index{targets: targets, centres: NewPoints(1, targets.Dim), candidates: [][]int32{Sequence(targets.Len())}}
 }
 
 // Targets returns the points that are searched for. They may be moved in place.
@@ -39,6 +41,9 @@ func (x *Index) Targets() Points { return x.targets }
 
 // Centres returns the centre of each cell.
 func (x *Index) Centres() Points { return x.centres }
+
+// Shortlisted reports whether the index came from [Shortlist.Index].
+func (x *Index) Shortlisted() bool { return x.shortlist != nil }
 
 // Cells returns the number of cells.
 func (x *Index) Cells() int { return len(x.candidates) }
@@ -101,7 +106,7 @@ func BuildIndex(pool *parallel.Pool, level SIMD, targets, points Points, cells *
 	if missable := int((1 - recall) * float64(len(probes)*Lanes*count)); missable < len(needed) {
 		bound = Select(needed, len(needed)-1-missable)
 	}
-	index := &Index{targets, cells.Centres, make([][]int32, len(probes))}
+	index := &Index{targets: targets, centres: cells.Centres, candidates: make([][]int32, len(probes))}
 	panels, listers := NewPanels(level, targets, Sequence(targets.Len())), make([]lister, pool.Threads())
 	err = pool.Blocks(len(probes), cellBlock, func(worker, lo, hi int) {
 		l := &listers[worker]
@@ -161,7 +166,7 @@ func (x *Index) Narrowed(pool *parallel.Pool, cells *Partition, near Neighbors, 
 	if total <= most*x.Cells() {
 		return x, nil
 	}
-	narrow := &Index{x.targets, x.centres, slices.Clone(x.candidates)}
+	narrow := &Index{targets: x.targets, centres: x.centres, candidates: slices.Clone(x.candidates)}
 	return narrow, pool.For(x.Cells(), func(_, cell int) {
 		list := x.candidates[cell]
 		if len(list) <= most {

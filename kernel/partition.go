@@ -30,7 +30,12 @@ func (s *Searcher) Route(p *Partition, points Points, index *Index) {
 	for len(s.sequence) < max(n, index.Cells()) {
 		s.sequence = append(s.sequence, int32(len(s.sequence)))
 	}
-	s.scan(p.Nearest, points, s.sequence[:n], index.centres, s.sequence[:index.Cells()])
+	if index.Shortlisted() {
+		clear(p.Nearest.Index)
+		clear(p.Nearest.Distance)
+	} else {
+		s.scan(p.Nearest, points, s.sequence[:n], index.centres, s.sequence[:index.Cells()])
+	}
 	p.group()
 }
 

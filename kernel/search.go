@@ -21,6 +21,10 @@ type Searcher struct {
 // InCell finds the nearest targets of the listed points, which all lie in one
 // cell of the index, and writes them to the same rows of dst.
 func (s *Searcher) InCell(dst Neighbors, points Points, ids []int32, index *Index, cell int) {
+	if index.shortlist != nil {
+		s.Shortlisted(dst, points, ids, index.shortlist)
+		return
+	}
 	s.scan(dst, points, ids, index.targets, index.Candidates(cell))
 }
 

@@ -66,15 +66,40 @@ func (l *Shortlist) Targets() Points { return l.targets }
 
 // Nearest returns the nearest targets of every point: count of them, or all if there are fewer.
 func (l *Shortlist) Nearest(pool *parallel.Pool, level SIMD, points Points, count int) (Neighbors, error) {
+	near := NewNeighbors(points.Len(), min(count, l.targets.Len()))
+	return near, l.Search(pool, level, near, points, Sequence(points.Len()))
+}
+
+// Search is [Searcher.Shortlisted] on a pool.
+func (l *Shortlist) Search(pool *parallel.Pool, level SIMD, dst Neighbors, points Points, ids []int32) error {
 	// Doubtful points share the lanes of an exact search, so large tasks waste fewer.
-	size := min(max(points.Len()/pool.Threads()/8/searchBlock, 1), 8) * searchBlock
-	near, ids := NewNeighbors(points.Len(), min(count, l.targets.Len())), Sequence(size)
+	size := min(max(len(ids)/pool.Threads()/8/searchBlock, 1), 8) * searchBlock
 	searchers := make([]Searcher, pool.Threads())
-	err := pool.Blocks(points.Len(), size, func(worker, lo, hi int) {
+	return pool.Blocks(len(ids), size, func(worker, lo, hi int) {
 		searchers[worker].SIMD = level
-		searchers[worker].Shortlisted(near.Slice(lo, hi), points.Slice(lo, hi), ids[:hi-lo], l)
+		searchers[worker].Shortlisted(dst, points, ids[lo:hi], l)
 	})
-	return near, err
+}
+
+// Index returns an index of one cell, which is searched by the shortlist.
+func (l *Shortlist) Index() *Index {
+	index := ExactIndex(l.targets)
+	index.shortlist = l
+	return index
+}
+
+// NearestWide is [Nearest] by a [Shortlist] that serves this search alone.
+func NearestWide(pool *parallel.Pool, level SIMD, points, targets Points, count int) (Neighbors, error) {
+	// Rounding a target costs about as much as comparing it with this many points.
+	const leastPoints = 128
+	if points.Len() < leastPoints {
+		return Nearest(pool, level, points, targets, count)
+	}
+	l, err := NewShortlist(pool, targets)
+	if err != nil {
+		return Neighbors{}, err
+	}
+	return l.Nearest(pool, level, points, count)
 }
 
 // byteScratch is a searcher's memory for shortlists.

@@ -215,6 +215,9 @@ func (d *Dense) Encode(file *modelfile.File) {
 	modelfile.PutLists(file, "candidates", candidates)
 	modelfile.Put(file, "neighbors", []int32{int32(d.Neighbors)})
 	modelfile.Put(file, "sigma", []float64{d.Sigma})
+	if d.Index.Shortlisted() {
+		modelfile.Put(file, "shortlisted", []int32{1})
+	}
 }
 
 // DecodeDense returns the mapper of a model file.
@@ -231,5 +234,12 @@ func DecodeDense(file *modelfile.File) (Mapper, error) {
 	d := &Dense{Frame: f, Neighbors: int(modelfile.GetOne[int32](file, "neighbors")), Sigma: modelfile.GetOne[float64](file, "sigma")}
 	d.Index, err = kernel.NewIndex(points("anchors"), points("cells"), modelfile.GetLists[int32](file, "candidates"), d.Neighbors)
 	file.Require(err == nil && d.Neighbors > 0, "candidates")
+	if file.Has("shortlisted") && file.Err() == nil {
+		list, err := kernel.NewShortlist(parallel.New(context.Background(), 1), d.Index.Targets())
+		if err != nil {
+			return nil, err
+		}
+		d.Index = list.Index()
+	}
 	return d, file.Err()
 }

@@ -26,7 +26,7 @@ func (m *merger) linkDetached(alive []int32) error {
 		return nil
 	}
 	centres := m.centres.Pick(alive)
-	near, err := kernel.Nearest(m.Pool, m.SIMD, centres, centres, count+1)
+	near, err := kernel.NearestWide(m.Pool, m.SIMD, centres, centres, count+1)
 	for i := 0; i < len(alive) && err == nil; i++ {
 		others, _ := near.At(i)
 		for _, j := range others {

@@ -16,9 +16,19 @@ func (c *cutter) cutInto(k int) (*Clustering, error) {
 			return found, err
 		}
 	}
+	if c.Clouds && !c.prescribed() {
+		t, err := c.grown()
+		if err != nil {
+			return nil, err
+		}
+		return c.byMerging(t, k)
+	}
 	t, best, err := c.bestSplits(k)
 	if err != nil {
 		return nil, err
+	}
+	if len(best.clusters) < k && k > mostSolved && !c.prescribed() {
+		return c.byMerging(t, k)
 	}
 	complete := len(best.clusters) == k && !c.prescribed()
 	// In a mesh that has more than k valleys, the choice among them is the eigenvectors'.

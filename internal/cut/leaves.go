@@ -15,6 +15,8 @@ type tree struct {
 	between *graph.Graph
 	// structured reports that some leaves are parted only by modularity.
 	structured bool
+	// lenient lets splits without evidence make up a given k.
+	lenient bool
 	// standOut is the clusters whose splits stand out.
 	standOut *selection
 	// coarse is the nodes in a few dozen small clusters, or nil if the leaves are more.

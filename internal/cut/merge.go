@@ -42,6 +42,11 @@ type merger struct {
 
 	key   func(split) float64
 	queue splitQueue
+	// credit is the number of links that each cluster may judge again, and allowance what a change to it adds.
+	credit    []int
+	allowance int
+	// judged is the number of clusters that were left when each last had all its links judged.
+	judged []int
 }
 
 func (c *cutter) newMerger(e *evidence, p partition, between *graph.Graph) *merger {
@@ -56,6 +61,9 @@ func (c *cutter) newMerger(e *evidence, p partition, between *graph.Graph) *merg
 			}
 		}
 	}
+	const hubLinks, overUsual = 64, 4
+	m.credit, m.allowance = make([]int, count), max(hubLinks, overUsual*between.Entries()/count)
+	m.judged = make([]int, count)
 	if c.Positions.Dim > 0 {
 		m.nodesOf = graph.NewMembers(p.labels, count)
 		m.locate()
@@ -96,20 +104,47 @@ func (m *merger) enqueue(a int32, others map[int32]link) {
 	}
 }
 
+// refresh queues the best split of a cluster that has changed, or whose neighbour has. A hub would make
+// that quadratic, so it looks at all its links only now and then, and otherwise at the given ones. Its neighbours have splits in the queue.
+func (m *merger) refresh(a int32, changed map[int32]link) {
+	if m.judged[a] == m.left {
+		return
+	}
+	if m.credit[a] += m.allowance; m.credit[a] >= len(m.links[a]) {
+		m.credit[a], m.judged[a], changed = 0, m.left, m.links[a]
+	}
+	m.enqueue(a, changed)
+}
+
 // next returns the split of the lowest key, without merging it. There is none where no linked clusters may merge.
 func (m *merger) next() (split, bool) {
+	if s, found := m.nextQueued(); found {
+		return s, true
+	}
+	// Only hubs may be left.
+	m.orderBy(m.key)
+	return m.nextQueued()
+}
+
+func (m *merger) nextQueued() (split, bool) {
 	for len(m.queue) > 0 {
 		s := m.queue[0]
 		if m.merged[s.a] == s.a && m.merged[s.b] == s.b {
-			if now := m.judge(s.a, s.b); now.key == s.key {
+			if now := m.judge(s.a, s.b); now.key == s.key || m.hardlyMoved(s, now) {
 				return now, true
 			}
 		}
 		if heap.Pop(&m.queue); m.merged[s.a] == s.a {
-			m.enqueue(s.a, m.links[s.a])
+			m.refresh(s.a, nil)
 		}
 	}
 	return split{}, false
+}
+
+// hardlyMoved reports whether a split with a hub has about the key that it was queued with. Each merge into the hub moves them all.
+func (m *merger) hardlyMoved(queued, now split) bool {
+	const slack = 0.05
+	return len(m.links[now.b]) > m.allowance && math.Abs(now.key-queued.key) < slack*math.Abs(queued.key)
 }
 
 // merge joins the two sides of a split.
@@ -129,7 +164,6 @@ func (m *merger) absorb(s split, union cluster) {
 	if len(m.links[drop])+len(m.members[drop]) > len(m.links[keep])+len(m.members[keep]) {
 		keep, drop = drop, keep
 	}
-	before := m.clusters[keep].count
 	m.clusters[keep], m.merged[drop], m.members[keep] = union, keep, append(m.members[keep], m.members[drop]...)
 	moved := m.links[drop]
 	delete(moved, keep)
@@ -146,13 +180,7 @@ func (m *merger) absorb(s split, union cluster) {
 	}
 	m.links[drop] = nil
 	m.left--
-	// A hub that takes in a scrap has hardly changed, and each of its neighbours has a split in the queue.
-	const hubLinks, scrap = 64, 16
-	if len(m.links[keep]) > hubLinks && scrap*(union.count-before) < before {
-		m.enqueue(keep, moved)
-	} else {
-		m.enqueue(keep, m.links[keep])
-	}
+	m.refresh(keep, moved)
 }
 
 // alive lists the clusters that were not merged into another.

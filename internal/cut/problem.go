@@ -25,6 +25,8 @@ type Problem struct {
 	// Structured, if set, reports whether the rows of some nodes have a structure that valleys cannot show: they fill
 	// many dimensions, but not as a cloud does. If nil, the graph must tell.
 	Structured func(nodes []int32) (bool, error)
+	// Clouds says that a node is mostly a whole cluster, so that eigenvectors have nothing to add.
+	Clouds bool
 	// Embed, if set, is a published method's own eigenvectors. The graph then only chooses k, and may be nil if k is given.
 	Embed func(k int) (*Embedding, error)
 }

@@ -63,7 +63,7 @@ func (c *cutter) selectClusters(t *tree, k int) (*selection, error) {
 	})
 	s, fates := new(selection), make([]fate, m.left)
 	var keys []float64
-	for weakest, found := m.next(); found && (weakest.key < 1 || k != AutoK && m.left > k); weakest, found = m.next() {
+	for weakest, found := m.next(); found && (weakest.key < t.leastKey() || k != AutoK && m.left > k); weakest, found = m.next() {
 		if m.lose(weakest, fates, largest) == crowdedOut {
 			s.crowded++
 		}

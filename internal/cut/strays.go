@@ -54,7 +54,7 @@ func (c *cutter) hosts(kept, aside []int32) ([]int32, error) {
 	}
 	detached := slices.DeleteFunc(slices.Clone(aside), func(node int32) bool { return sets[node] != node })
 	if c.Positions.Dim > 0 && len(detached) > 0 {
-		near, err := kernel.Nearest(c.Pool, c.SIMD, c.Positions.Pick(detached), c.Positions.Pick(kept), 1)
+		near, err := kernel.NearestWide(c.Pool, c.SIMD, c.Positions.Pick(detached), c.Positions.Pick(kept), 1)
 		if err != nil {
 			return nil, err
 		}

@@ -24,6 +24,8 @@ type Frame struct {
 	dim   int
 	// Unit is the length, in the units left after scaling, of a step of 1 between points.
 	Unit float64
+	// Unexplained is the share of the variance that the projection loses, unless that is noise. It is not stored.
+	Unexplained float64
 
 	// These serve only learning. Deviations has the standard deviation of each coordinate.
 	lattices   []lattice

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/internal/frame/sample"
 	"github.com/ascfast/ascfast/kernel"
@@ -71,7 +73,9 @@ func (f *Frame) learnBasis(solver eigen.Solver, source rows.Source, width int) e
 		}
 	}
 	if f.width > width {
-		f.setBasis(pca, min(pca.Count, width-1), width)
+		count = min(pca.Count, width-1)
+		f.setBasis(pca, count, width)
+		f.Unexplained = 1 - floats.Sum(pca.Values[:count])/pca.total
 	}
 	return nil
 }

@@ -94,6 +94,8 @@ func (t *Training) Problem() (*Problem, error) {
 	}[t.Method]
 	if t.Method == Learned && t.sparse != nil {
 		build = t.learnedSparse
+	} else if t.cover != nil {
+		build = t.crowd
 	}
 	p, err := build()
 	if err != nil {

@@ -14,12 +14,13 @@ import (
 )
 
 // MaxAnchors bounds the anchors of any method.
-const MaxAnchors = 100_000
+const MaxAnchors = 4 * MaxClusters
 
 const (
 	// A row's cost grows with the anchors and their nonzeros, so both are bounded.
 	sparseAnchors      = 20_000
 	leastSparseAnchors = 2_000
+	mostSparseAnchors  = 100_000
 	maxAnchorNonzeros  = 1 << 22
 	// sparseNeighbors is the links of each anchor, where clusters are large enough for that many.
 	sparseNeighbors = 20
@@ -31,7 +32,7 @@ func (c Config) sparseSampleSize(data Totals) int {
 		nonzeros = data.Nonzeros / data.Rows
 	}
 	size := min(sparseAnchors, maxAnchorNonzeros/max(nonzeros, 1))
-	return min(max(size, leastSparseAnchors, 2*sparseNeighbors*c.sizedFor()), MaxAnchors)
+	return min(max(size, leastSparseAnchors, 2*sparseNeighbors*c.sizedFor()), max(mostSparseAnchors, 4*c.K))
 }
 
 // learnedSparse takes a sample of sparse rows as the anchors, links them to their neighbours,

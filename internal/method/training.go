@@ -36,6 +36,8 @@ type Training struct {
 	sparse *sparseTraining
 	// moved says that the points were spread within the steps of their lattices, and are not the rows' own.
 	moved bool
+	// cover is set where the rows are a crowd. Their points are then not projected.
+	cover *anchor.Cover
 
 	// near is the points' nearest anchors, where a method kept them for an assign.Dense.
 	near kernel.Neighbors
@@ -98,9 +100,13 @@ func (c Config) SampleSize(data Totals) int {
 	default:
 		size = min(max(c.SampleRows, c.RowsPerAnchor*m), max(maxSampleValues/data.Columns, 2*m))
 	}
-	// Just past the bound, a second pass would cost more than the extra rows.
-	if data.Rows <= size+size/4 {
-		return data.Rows
+	return orAll(size, data.Rows)
+}
+
+// orAll returns the size of a sample, or n if that is just past it: a second pass would cost more than the extra rows.
+func orAll(size, n int) int {
+	if n <= size+size/4 {
+		return n
 	}
 	return size
 }
@@ -123,27 +129,50 @@ func Draw(c Config, data rows.Source) (*Training, error) {
 	if c.Method == Neighbors {
 		drawn = everyRow(data, drawn)
 	}
-	return FromSample(c, data, drawn, c.Sparse(totals))
+	return c.train(data, drawn, c.Sparse(totals), true)
 }
 
 // FromSample learns the frame of rows that were drawn from data.
 func FromSample(c Config, data rows.Source, drawn *sample.Sample, sparse bool) (*Training, error) {
+	return c.train(data, drawn, sparse, false)
+}
+
+// train is [FromSample]. With redraw, a crowd may take another sample of the data.
+func (c Config) train(data rows.Source, drawn *sample.Sample, sparse, redraw bool) (*Training, error) {
+	mayBeCrowd := !sparse && c.mayBeCrowd(drawn)
+	if mayBeCrowd && c.K >= c.Crowd.LeastClouds {
+		if t, err := c.asCrowd(data, drawn, redraw); t != nil || err != nil {
+			return t, err
+		}
+		mayBeCrowd = false
+	}
 	opts := c.Frame
 	// The published methods take the rows as they are.
 	if opts.Sparse = sparse; c.Method == Learned {
 		opts.Width, opts.K = frame.Width(c.sizedFor()), c.K
 	}
+	t, err := c.placed(data, drawn, opts)
+	if err == nil && mayBeCrowd && t.frame.Unexplained > c.Crowd.Unexplained {
+		if crowd, err := c.asCrowd(data, drawn, redraw); crowd != nil || err != nil {
+			return crowd, err
+		}
+	}
+	return t, err
+}
+
+// placed returns the training of a sample in the frame that opts asks for.
+func (c Config) placed(data rows.Source, drawn *sample.Sample, opts frame.Options) (*Training, error) {
 	placed, err := frame.Place(c.Solver, data, drawn, opts)
 	if err != nil {
 		return nil, err
 	}
 	t := &Training{Config: c, Sample: placed.Sample, data: data, frame: placed.Dense, points: placed.Points, moved: placed.Moved}
-	if sparse {
+	if opts.Sparse {
 		t.sparse = &sparseTraining{placed.Sparse, placed.SparsePoints}
 	}
 	t.Facts.Sample, _ = t.Dims()
 	t.Facts.Choice, t.Facts.Dimensions = placed.Choice, placed.Points.Dim
-	t.Facts.Unshifted = sparse && opts.Metric == frame.Cosine && (opts.Scale == frame.Standard || opts.Scale == frame.MinMax)
+	t.Facts.Unshifted = opts.Sparse && opts.Metric == frame.Cosine && (opts.Scale == frame.Standard || opts.Scale == frame.MinMax)
 	return t, nil
 }
 

@@ -31,6 +31,8 @@ type Tuning struct {
 	Fencing Fencing
 	// Refining is the constants of the borders.
 	Refining Refining
+	// Crowd is when and how very many clouds in many columns get an anchor each.
+	Crowd Crowding
 	// Cut is the constants of the cutter.
 	Cut cut.Tuning
 }
@@ -43,5 +45,9 @@ func Default() Tuning {
 		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Pile: 1, Density: 2, Faint: 0.02, SelfBound: 1.25},
 		ManyDimensions: 2.7, Denser: 0.25, Cut: cut.Default(),
 		Refining: Refining{Neighbors: 10, Sweeps: 4, RowsPerAnchor: 3, MostCandidates: 64},
+		Crowd: Crowding{
+			Covering:    anchor.Covering{Founders: 4, Kinship: 1.3, Reach: 0.4, Contrast: 4, Twins: 0.2, Border: 0.25},
+			LeastClouds: 64, LeastColumns: 48, Unexplained: 0.3, PilotRows: 4096, PilotShare: 16, PilotYield: 0.25, Covered: 0.7, RowsPerCloud: 48, LeastRows: 8,
+		},
 	}
 }

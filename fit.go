@@ -135,9 +135,14 @@ func (r *run) checkRequest(data method.Totals, ks []int, in input) error {
 }
 
 // resultsOf returns a result for each clustering. It has a model, or else the labels and embedding of every row.
-func (r *run) resultsOf(data method.Totals, t *method.Training, p *method.Problem, clusterings []*cut.Clustering) ([]*Result, error) {
-	results := make([]*Result, len(clusterings))
+func (r *run) resultsOf(data method.Totals, t *method.Training, p *method.Problem, clusterings []*cut.Clustering) (results []*Result, err error) {
+	results = make([]*Result, len(clusterings))
 	for i, found := range clusterings {
+		if r.Outliers && found.Scores != nil && found.Wanted > r.MinK {
+			if found, err = p.WithoutBackground(found); err != nil {
+				return nil, err
+			}
+		}
 		result := r.newResult(data.Rows, data.Columns, found)
 		if p.HasModel() {
 			model, err := p.Model(found)

@@ -44,7 +44,7 @@ func (m *Model) Levels() (levels []Level) {
 	return levels
 }
 
-// WithOutliers returns the model that the fit would have given with Options.Outliers. It shares the memory of m.
+// WithOutliers returns a model of the same clusters that gives outliers the label [NoCluster]. It shares the memory of m.
 func (m *Model) WithOutliers() (*Model, error) {
 	if m.table.Fence == nil {
 		return nil, &OptionError{"outliers", "needs a model of the default method from release 0.2 or later; fit it again"}

@@ -28,15 +28,16 @@ type Fencing struct {
 	Background int
 }
 
-// fence returns the fence of a table's clusters. Strays beyond the share of a tail are groups
-// that the data has and not outliers, unless the caller's bounds left them out.
+// fence returns the fence of a table's clusters. Strays that are no sparser than the clusters, and more than a tail,
+// are groups that the data has and not outliers, unless the caller's bounds left them out.
 func (s *survey) fence(found *cut.Clustering, table *assign.Table, by Fencing, bounded bool) *assign.Fence {
 	labels := table.AnchorLabels()
-	usual, spreads := s.spreads(labels, table.K(), by.Prior)
+	usual, spreads := s.spreads(labels, found.Stray, table.K(), by.Prior)
 	f := &assign.Fence{Radii: s.radii, Stray: make([]byte, len(labels)), Usual: usual, Limit: make([]float32, len(usual))}
 	scores, strays := make([]float32, len(s.nearest)), 0
 	for i, anchor := range s.nearest {
-		if scores[i] = (s.sparsity[i] - usual[labels[anchor]]) / spreads[labels[anchor]]; found.Stray != nil && found.Stray[anchor] {
+		scores[i] = (s.sparsity[i] - usual[labels[anchor]]) / spreads[labels[anchor]]
+		if found.Stray != nil && found.Stray[anchor] && scores[i] < by.Near {
 			strays++
 		}
 	}
@@ -56,12 +57,15 @@ func (s *survey) fence(found *cut.Clustering, table *assign.Table, by Fencing, b
 	return f
 }
 
-// spreads returns each cluster's median sparsity, and how far that lies above its first decile.
-func (s *survey) spreads(labels []int32, k int, prior float32) (medians, spreads []float32) {
+// spreads returns each cluster's median sparsity, and how far that lies above its first decile. Strays do not count.
+func (s *survey) spreads(labels []int32, stray []bool, k int, prior float32) (medians, spreads []float32) {
 	const least = 0.01
-	within := make([][]float32, k)
+	within, counted := make([][]float32, k), 0
 	for i, anchor := range s.nearest {
-		within[labels[anchor]] = append(within[labels[anchor]], s.sparsity[i])
+		if stray == nil || !stray[anchor] {
+			within[labels[anchor]] = append(within[labels[anchor]], s.sparsity[i])
+			counted++
+		}
 	}
 	overall := kernel.Select(slices.Clone(s.sparsity), len(s.sparsity)/2)
 	medians, spreads = slices.Repeat([]float32{overall}, k), make([]float32, k)
@@ -70,7 +74,7 @@ func (s *survey) spreads(labels []int32, k int, prior float32) (medians, spreads
 		if values != nil {
 			medians[cluster] = kernel.Select(values, len(values)/2)
 			spreads[cluster] = medians[cluster] - kernel.Select(values, len(values)/10)
-			pooled += spreads[cluster] * float32(len(values)) / float32(len(s.nearest))
+			pooled += spreads[cluster] * float32(len(values)) / float32(counted)
 		}
 	}
 	for cluster, values := range within {

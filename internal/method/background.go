@@ -1,0 +1,96 @@
+package method
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ascfast/ascfast/internal/cut"
+	"github.com/ascfast/ascfast/kernel"
+)
+
+// WithoutBackground returns a clustering without the cluster, if it has one, that is only the
+// background of the others. Its anchors become strays of their nearest clusters, at every level.
+func (p *Problem) WithoutBackground(found *cut.Clustering) (*cut.Clustering, error) {
+	if p.survey == nil || p.Positions.Dim == 0 || len(found.Sizes) < 2 {
+		return found, nil
+	}
+	t := p.training
+	usual, spreads := p.survey.spreads(found.Labels, found.Stray, len(found.Sizes), t.Fencing.Prior)
+	sparsest := int32(slices.Index(usual, slices.Max(usual)))
+	for cluster := range usual {
+		if int32(cluster) != sparsest && usual[sparsest] < usual[cluster]+t.Fencing.Near*spreads[cluster] {
+			return found, nil
+		}
+	}
+	var background, others []int32
+	for anchor, label := range found.Labels {
+		if label == sparsest {
+			background = append(background, int32(anchor))
+		} else {
+			others = append(others, int32(anchor))
+		}
+	}
+	outer, inner := p.Positions.Pick(background), p.Positions.Pick(others)
+	if pervades, err := t.pervades(outer, inner, usual[sparsest]); err != nil || !pervades {
+		return found, err
+	}
+	hosts, err := kernel.Nearest(t.Pool, t.SIMD, outer, inner, 1)
+	if err != nil {
+		return nil, err
+	}
+	return dissolved(found, background, pick(others, hosts.Index)), nil
+}
+
+// pervades reports whether outer is spread more widely than inner, and comes as close to it as its own sparsity allows.
+// A sparse cluster beside the others is not so wide, and a shell round them keeps its distance.
+func (t *Training) pervades(outer, inner kernel.Points, sparsity float32) (bool, error) {
+	centre := make([]float32, outer.Dim)
+	for i := range outer.Len() {
+		t.SIMD.AddScaled(centre, outer.At(i), 1/float32(outer.Len()))
+	}
+	width := func(points kernel.Points) (mean float32) {
+		for i := range points.Len() {
+			mean += t.SIMD.SquaredDistance(points.At(i), centre) / float32(points.Len())
+		}
+		return mean
+	}
+	if width(outer) < width(inner) {
+		return false, nil
+	}
+	near, err := kernel.Nearest(t.Pool, t.SIMD, inner, outer, 1)
+	if err != nil {
+		return false, err
+	}
+	gap := t.frame.Unit * math.Sqrt(float64(kernel.Select(near.Distance, inner.Len()/10)))
+	return 2*math.Log(gap) < float64(sparsity), nil
+}
+
+// dissolved returns the clustering in which the nodes of one cluster are strays of their hosts.
+func dissolved(found *cut.Clustering, nodes, hosts []int32) *cut.Clustering {
+	follow := func(labels []int32) ([]int32, int) {
+		labels = slices.Clone(labels)
+		for i, node := range nodes {
+			labels[node] = labels[hosts[i]]
+		}
+		return labels, cut.Renumber(labels)
+	}
+	left := *found
+	left.Labels, left.Wanted = follow(found.Labels)
+	left.Sizes, left.Stray, left.Levels = make([]int, left.Wanted), make([]bool, len(left.Labels)), nil
+	for _, label := range left.Labels {
+		left.Sizes[label]++
+	}
+	copy(left.Stray, found.Stray)
+	for _, node := range nodes {
+		left.Stray[node] = true
+	}
+	for _, level := range found.Levels {
+		level.Labels, level.K = follow(level.Labels)
+		if last := len(left.Levels) - 1; last >= 0 && left.Levels[last].K == level.K {
+			left.Levels[last].Support += level.Support
+		} else {
+			left.Levels = append(left.Levels, level)
+		}
+	}
+	return &left
+}

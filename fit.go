@@ -138,8 +138,8 @@ func (r *run) checkRequest(data method.Totals, ks []int, in input) error {
 func (r *run) resultsOf(data method.Totals, t *method.Training, p *method.Problem, clusterings []*cut.Clustering) (results []*Result, err error) {
 	results = make([]*Result, len(clusterings))
 	for i, found := range clusterings {
-		if r.Outliers && found.Scores != nil && found.Wanted > r.MinK {
-			if found, err = p.WithoutBackground(found); err != nil {
+		if r.Outliers && found.Scores != nil {
+			if found, err = p.WithoutBackground(found, r.MinK); err != nil {
 				return nil, err
 			}
 		}

@@ -8,37 +8,40 @@ import (
 	"github.com/ascfast/ascfast/kernel"
 )
 
-// WithoutBackground returns a clustering without the cluster, if it has one, that is only the
-// background of the others. Its anchors become strays of their nearest clusters, at every level.
-func (p *Problem) WithoutBackground(found *cut.Clustering) (*cut.Clustering, error) {
+// WithoutBackground returns a clustering without the clusters, if it has any, that are only the
+// background of the others. Their anchors become strays of their nearest clusters, at every level. At least so many clusters stay.
+func (p *Problem) WithoutBackground(found *cut.Clustering, least int) (*cut.Clustering, error) {
 	if p.survey == nil || p.Positions.Dim == 0 || len(found.Sizes) < 2 {
 		return found, nil
 	}
 	t := p.training
-	usual, spreads := p.survey.spreads(found.Labels, found.Stray, len(found.Sizes), t.Fencing.Prior)
-	sparsest := int32(slices.Index(usual, slices.Max(usual)))
-	for cluster := range usual {
-		if int32(cluster) != sparsest && usual[sparsest] < usual[cluster]+t.Fencing.Near*spreads[cluster] {
-			return found, nil
-		}
-	}
+	usual, spreads := p.survey.spreads(found.Labels, found.Stray, len(found.Sizes), t.Fencing)
+	sparsest := slices.Max(usual)
+	// The densest of the background must lie past the fence of every other cluster.
+	densest, ceiling := sparsest, float32(math.Inf(-1))
 	var background, others []int32
 	for anchor, label := range found.Labels {
-		if label == sparsest {
-			background = append(background, int32(anchor))
+		if fence := usual[label] + t.Fencing.Near*spreads[label]; sparsest < fence {
+			background, densest = append(background, int32(anchor)), min(densest, usual[label])
 		} else {
-			others = append(others, int32(anchor))
+			others, ceiling = append(others, int32(anchor)), max(ceiling, fence)
 		}
 	}
+	if others == nil || densest < ceiling {
+		return found, nil
+	}
 	outer, inner := p.Positions.Pick(background), p.Positions.Pick(others)
-	if pervades, err := t.pervades(outer, inner, usual[sparsest]); err != nil || !pervades {
+	if pervades, err := t.pervades(outer, inner, sparsest); err != nil || !pervades {
 		return found, err
 	}
 	hosts, err := kernel.Nearest(t.Pool, t.SIMD, outer, inner, 1)
 	if err != nil {
 		return nil, err
 	}
-	return dissolved(found, background, pick(others, hosts.Index)), nil
+	if left := dissolved(found, background, pick(others, hosts.Index)); left.Wanted >= least {
+		return left, nil
+	}
+	return found, nil
 }
 
 // pervades reports whether outer is spread more widely than inner, and comes as close to it as its own sparsity allows.
@@ -65,7 +68,7 @@ func (t *Training) pervades(outer, inner kernel.Points, sparsity float32) (bool,
 	return 2*math.Log(gap) < float64(sparsity), nil
 }
 
-// dissolved returns the clustering in which the nodes of one cluster are strays of their hosts.
+// dissolved returns the clustering in which the nodes of some clusters are strays of their hosts.
 func dissolved(found *cut.Clustering, nodes, hosts []int32) *cut.Clustering {
 	follow := func(labels []int32) ([]int32, int) {
 		labels = slices.Clone(labels)

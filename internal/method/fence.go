@@ -32,7 +32,7 @@ type Fencing struct {
 // are groups that the data has and not outliers, unless the caller's bounds left them out.
 func (s *survey) fence(found *cut.Clustering, table *assign.Table, by Fencing, bounded bool) *assign.Fence {
 	labels := table.AnchorLabels()
-	usual, spreads := s.spreads(labels, found.Stray, table.K(), by.Prior)
+	usual, spreads := s.spreads(labels, found.Stray, table.K(), by)
 	f := &assign.Fence{Radii: s.radii, Stray: make([]byte, len(labels)), Usual: usual, Limit: make([]float32, len(usual))}
 	scores, strays := make([]float32, len(s.nearest)), 0
 	for i, anchor := range s.nearest {
@@ -58,28 +58,44 @@ func (s *survey) fence(found *cut.Clustering, table *assign.Table, by Fencing, b
 }
 
 // spreads returns each cluster's median sparsity, and how far that lies above its first decile. Strays do not count.
-func (s *survey) spreads(labels []int32, stray []bool, k int, prior float32) (medians, spreads []float32) {
+func (s *survey) spreads(labels []int32, stray []bool, k int, by Fencing) (medians, spreads []float32) {
 	const least = 0.01
-	within, counted := make([][]float32, k), 0
+	within := make([][]float32, k)
 	for i, anchor := range s.nearest {
 		if stray == nil || !stray[anchor] {
 			within[labels[anchor]] = append(within[labels[anchor]], s.sparsity[i])
-			counted++
 		}
 	}
-	overall := kernel.Select(slices.Clone(s.sparsity), len(s.sparsity)/2)
-	medians, spreads = slices.Repeat([]float32{overall}, k), make([]float32, k)
-	var pooled float32
-	for cluster, values := range within {
-		if values != nil {
-			medians[cluster] = kernel.Select(values, len(values)/2)
-			spreads[cluster] = medians[cluster] - kernel.Select(values, len(values)/10)
-			pooled += spreads[cluster] * float32(len(values)) / float32(counted)
+	medians, spreads = make([]float32, k), make([]float32, k)
+	measure := func(cluster int) {
+		values := within[cluster]
+		if len(values) == 0 {
+			values = slices.Clone(s.sparsity)
 		}
+		medians[cluster] = kernel.Select(values, len(values)/2)
+		spreads[cluster] = medians[cluster] - kernel.Select(values, len(values)/10)
+	}
+	for cluster := range k {
+		measure(cluster)
+	}
+	// A background can outnumber the cluster that it joined. That is then measured by its rows that are as dense as the others.
+	sparsest, ceiling := slices.Index(medians, slices.Max(medians)), float32(math.Inf(-1))
+	for cluster := range k {
+		if cluster != sparsest {
+			ceiling = max(ceiling, medians[cluster]+by.Near*spreads[cluster])
+		}
+	}
+	if medians[sparsest] > ceiling && medians[sparsest]-spreads[sparsest] < ceiling {
+		within[sparsest] = slices.DeleteFunc(within[sparsest], func(sparsity float32) bool { return sparsity > ceiling })
+		measure(sparsest)
+	}
+	var sum, count float32
+	for cluster, values := range within {
+		sum, count = sum+spreads[cluster]*float32(len(values)), count+float32(len(values))
 	}
 	for cluster, values := range within {
 		n := float32(len(values))
-		spreads[cluster] = max((n*spreads[cluster]+prior*pooled)/(n+prior), least)
+		spreads[cluster] = max((n*spreads[cluster]+by.Prior*sum/max(count, 1))/(n+by.Prior), least)
 	}
 	return medians, spreads
 }

@@ -64,11 +64,15 @@ func mustFit(t testing.TB, data rows.Source, k int, opts ascfast.Options) *ascfa
 	if err != nil {
 		t.Fatal(err)
 	}
-	sizes := make([]int, result.K)
+	sizes, outliers := make([]int, result.K), 0
 	for _, label := range result.Labels {
-		sizes[label]++
+		if label == ascfast.NoCluster && opts.Outliers {
+			outliers++
+		} else {
+			sizes[label]++
+		}
 	}
-	if slices.Contains(sizes, 0) || !slices.Equal(sizes, result.Sizes) {
+	if slices.Contains(sizes, 0) || outliers != result.Outliers || !slices.Equal(sizes, result.Sizes) {
 		t.Fatalf("the labels have the sizes %v, and the result says %v", sizes, result.Sizes)
 	}
 	return result

@@ -2,6 +2,7 @@ package ascfast_test
 
 import (
 	"bytes"
+	"errors"
 	"reflect"
 	"slices"
 	"testing"
@@ -61,5 +62,21 @@ func TestLevelsNestAndHoldBothScales(t *testing.T) {
 			t.Fatal(err)
 		}
 		checkLevels(t, result, levels, data.classes)
+	}
+}
+
+func TestTheLeastSizeHoldsForTheRows(t *testing.T) {
+	data := twoScales().withGroup(0, 60, 50, 1, 6).blurred(1.5, 1)
+	for _, least := range []int{59, 61, 199, 201, 203, 420, 700} {
+		for _, opts := range []ascfast.Options{{}, {Outliers: true}, {Affinity: ascfast.NeighborGraph}, {Method: ascfast.LSC}} {
+			opts.MinSize = least
+			if result := mustFit(t, data.source(), ascfast.AutoK, opts); slices.Min(result.Sizes) < least {
+				t.Errorf("at least %d: the sizes are %v", least, result.Sizes)
+			}
+		}
+	}
+	_, err := ascfast.Fit(t.Context(), data.source(), 3, ascfast.Options{MinSize: len(data.classes) / 3})
+	if fault, ok := errors.AsType[*ascfast.OptionError](err); !ok || fault.Option != "min-size" {
+		t.Errorf("three clusters of exactly a third gave %v", err)
 	}
 }

@@ -24,6 +24,8 @@ type Fencing struct {
 	Near, Far float32
 	// Excess is how many times more rows than the clusters' tails explain make a background. The tails of real tables have less.
 	Excess float64
+	// Allowance is the factor by which a tail may fall more slowly, with each spread, than it began.
+	Allowance float64
 	// Background is the fewest rows that can show one.
 	Background int
 }
@@ -116,7 +118,7 @@ func (by Fencing) backgroundFrom(scores []float32) float32 {
 	}
 	within := func(step int) float64 { return above[step] - above[step+steps] }
 	const first = steps / 2
-	kept := within(first+steps) / max(within(first), 1)
+	kept := by.Allowance * within(first+steps) / max(within(first), 1)
 	for step := 2 * steps; step+steps < len(above) && above[step] >= float64(by.Background); step++ {
 		score := float64(step) / steps
 		if seen := within(step); seen-math.Sqrt(seen) > by.Excess*within(first)*math.Pow(kept, float64(step-first)/steps) {

@@ -33,7 +33,10 @@ func (t *Training) learned() (*Problem, error) {
 		return nil, err
 	}
 	problem := t.anchorProblem(set, shared, affinity)
-	survey := t.surveyDense(set, mapper.Neighbors)
+	survey, err := t.surveyDense(set, mapper)
+	if err != nil {
+		return nil, err
+	}
 	if err := t.boundSearch(set, mapper); err != nil {
 		return nil, err
 	}

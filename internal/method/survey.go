@@ -5,6 +5,7 @@ import (
 
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/method/anchor"
+	"github.com/ascfast/ascfast/kernel"
 )
 
 // survey is how sparse the sample is, which every clustering's fence is read from.
@@ -18,13 +19,17 @@ type survey struct {
 // probeStep returns the step between the probed rows, out of n.
 func (t *Training) probeStep(n int) int { return 1 + n/t.Fencing.Probes }
 
-// surveyDense probes the sample, whose rows are each a mix of so many anchors. The probes stand
-// for new rows: a row's own anchor is measured as if the row had not helped to place it.
-func (t *Training) surveyDense(set *anchor.Set, mix int) *survey {
-	s, near, members := new(survey), set.Near, set.Members(t.Weights)
+// surveyDense probes the sample. The probes stand for new rows: a row's own
+// anchor is measured as if the row had not helped to place it.
+func (t *Training) surveyDense(set *anchor.Set, mapper *assign.Dense) (*survey, error) {
+	s := new(survey)
 	for _, radius := range set.Radii(t.Weights, t.Fencing.Rows) {
 		s.radii = append(s.radii, float32(min(t.frame.Unit*radius, math.MaxFloat32)))
 	}
+	if t.moved {
+		return s, t.probeRows(s, mapper)
+	}
+	near, members, mix := set.Near, set.Members(t.Weights), mapper.Neighbors
 	for i := 0; i < near.Len(); i += t.probeStep(near.Len()) {
 		index, distance := near.At(i)
 		var sum float32
@@ -38,7 +43,25 @@ func (t *Training) surveyDense(set *anchor.Set, mix int) *survey {
 		}
 		s.add(index[:mix], float32(t.frame.Unit*math.Sqrt(float64(sum)/float64(mix))))
 	}
-	return s
+	return s, nil
+}
+
+// probeRows maps short runs of the sample's own rows, where the points are not theirs. That costs more, so it takes fewer.
+func (t *Training) probeRows(s *survey, mapper *assign.Dense) error {
+	const run, fewer = 32, 4
+	n, _ := t.Dims()
+	worker := mapper.NewWorker(t.SIMD, assign.NewTable(assign.DenseScores(kernel.NewPoints(mapper.Anchors(), 1)), kernel.Points{}))
+	for first := 0; first < n; first += run * t.probeStep(fewer*n) {
+		p, distances, err := worker.Map(t.Sample, first, min(run, n-first))
+		if err != nil {
+			return t.Locate(err)
+		}
+		for i, distance := range distances {
+			anchors, _ := p.Row(i)
+			s.add(anchors, distance)
+		}
+	}
+	return nil
 }
 
 func (s *survey) add(anchors []int32, distance float32) {

@@ -41,7 +41,7 @@ type Tuning struct {
 func Default() Tuning {
 	return Tuning{
 		SampleRows: 100_000, RowsPerAnchor: 20, UnknownK: 25, LloydSteps: 3, Mix: 3, Links: 8, FewerLinks: 5, MostCandidates: 512,
-		Fencing:        Fencing{Probes: 16384, Rows: 12, Prior: 50, Tail: 0.0125, Near: 4, Far: 8, Excess: 3, Background: 30},
+		Fencing:        Fencing{Probes: 16384, Rows: 12, Prior: 50, Tail: 0.0125, Near: 4, Far: 8, Excess: 1.6, Allowance: 1.3, Background: 30},
 		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Pile: 1, Density: 2, Faint: 0.02, SelfBound: 1.25},
 		ManyDimensions: 2.7, Denser: 0.25, Cut: cut.Default(),
 		Refining: Refining{Neighbors: 10, Sweeps: 4, RowsPerAnchor: 3, MostCandidates: 64},

@@ -21,12 +21,12 @@ def whole_model(rows, k, **options):
     return _engine.fit("fit", Matrix.of(rows), k, Options(options))[1].model.encoded()
 
 
-def test_shards_in_forked_workers_find_a_rare_group(tmp_path):
+def test_shards_in_forked_workers_count_a_small_group(tmp_path):
     rows = blobs(200_000)
-    rows[:22] = 50 + rows[:22] / 1000
-    want = whole_model(rows, 3)
+    rows[:100] = 50 + rows[:100] / 1000
+    want = whole_model(rows, 3, **{"min-size": 50})
     firsts = [0, 7, 7, 90_000]
-    shards, steps, probes = np.split(rows, firsts[1:]), ShardedFit(*rows.shape, 3), []
+    shards, steps, probes = np.split(rows, firsts[1:]), ShardedFit(*rows.shape, 3, min_size=50), []
     with multiprocessing.get_context("fork").Pool(1) as pool:
         samples = pool.starmap(steps.sample, zip(shards, firsts, strict=True))
 
@@ -36,11 +36,27 @@ def test_shards_in_forked_workers_find_a_rare_group(tmp_path):
 
         model = steps.solve([merge(samples[::-1]), samples[0]], count)
     assert len(probes) == 1 and bytes(model) == want
-    assert sorted(np.bincount(np.concatenate([model.assign(shard) for shard in shards]))) == [22, 99_989, 99_989]
+    assert sorted(np.bincount(np.concatenate([model.assign(shard) for shard in shards]))) == [100, 99_950, 99_950]
     model.save(tmp_path / "model")
     assert (tmp_path / "model").read_bytes() == bytes(pickle.loads(pickle.dumps(model))) == want
-    with pytest.raises(ValueError, match="no sizes"):
+    with pytest.raises(ValueError, match="0 sizes for 3"):
         steps.solve(samples, lambda probe: [])
+    with pytest.raises(ValueError, match="count must be given"):
+        steps.solve(samples)
+
+
+def test_a_cluster_that_the_counts_show_too_small_is_cut_again():
+    rows = blobs(3000)
+    rows[:200] += 50 - 10 * (np.arange(200) % 2)[:, None]
+    steps, probed = ShardedFit(*rows.shape, "auto", min_size=150, outliers=True), []
+
+    def count(probe):
+        probed.append(probe.k)
+        return probe.accumulate(rows[100:])
+
+    model = steps.solve([steps.sample(rows, 0)], count)
+    assert probed == [3, 2] and (model.assign(rows[:200]) == -1).all()
+    assert (model.assign_levels(rows)[:, [level["k"] for level in model.levels].index(2)] == model.assign(rows)).all()
 
 
 def test_sparse_rows_picked_by_the_caller():

@@ -148,7 +148,11 @@ func (t *Training) crowd() (*Problem, error) {
 	}
 	problem := t.anchorProblem(set, borders, borders)
 	problem.Clouds, problem.Structured = true, func([]int32) (bool, error) { return false, nil }
-	return &Problem{Problem: problem, survey: t.surveyDense(set, mapper.Neighbors), tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
+	survey, err := t.surveyDense(set, mapper)
+	if err != nil {
+		return nil, err
+	}
+	return &Problem{Problem: problem, survey: survey, tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
 		return mapper, assign.NewTable(linkedScores(borders, found), found.Embedding)
 	}}, nil
 }

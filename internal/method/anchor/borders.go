@@ -8,8 +8,8 @@ import (
 )
 
 // Borders returns the graph of anchors that may each be a whole cluster, so that a point's second
-// nearest says nothing. Two are linked by the covered points that lie near
-// their midpoint, and each to itself by its own. Weights has one for each point, or is nil.
+// nearest says nothing. Two are linked by the covered points on both sides
+// of their midpoint, and each to itself by its own. Weights has one for each point, or is nil.
 func (c *Cover) Borders(s *Set, weights []float32) (*sparse.CSR[float64], error) {
 	anchors, t := s.Anchors(), s.Near.Count
 	sizes, links := s.Members(nil), make([]bool, len(s.Near.Index))
@@ -26,15 +26,26 @@ func (c *Cover) Borders(s *Set, weights []float32) (*sparse.CSR[float64], error)
 	if err != nil {
 		return nil, err
 	}
-	from, values := kernel.Sequence(anchors.Len()), s.Members(weights)
-	to := slices.Clone(from)
+	crossings := map[[2]int32]float64{}
+	var pairs [][2]int32
 	for at, linked := range links {
 		if linked {
-			a, b, weight := s.Near.Index[at/t*t], s.Near.Index[at], 1.0
+			pair, weight := [2]int32{s.Near.Index[at/t*t], s.Near.Index[at]}, 1.0
 			if weights != nil {
 				weight = float64(weights[at/t])
 			}
-			from, to, values = append(from, a, b), append(to, b, a), append(values, weight, weight)
+			if crossings[pair] == 0 {
+				pairs = append(pairs, pair)
+			}
+			crossings[pair] += weight
+		}
+	}
+	from, values := kernel.Sequence(anchors.Len()), s.Members(weights)
+	to := slices.Clone(from)
+	for _, pair := range pairs {
+		// The fringe of a large cloud would otherwise fill the valley round a small one.
+		if weight := 2 * min(crossings[pair], crossings[[2]int32{pair[1], pair[0]}]); weight > 0 {
+			from, to, values = append(from, pair[0]), append(to, pair[1]), append(values, weight)
 		}
 	}
 	return sparse.FromTriplets(anchors.Len(), anchors.Len(), from, to, values)

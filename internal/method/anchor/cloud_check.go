@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ascfast/ascfast/kernel"
@@ -101,12 +102,31 @@ func (c *Cover) divide(first int) error {
 	for i, p := range parts {
 		if len(p) > 1 {
 			fresh = append(fresh, p...)
+			c.reopen(clouds[i].members, p)
 		} else {
 			kept = append(kept, clouds[i])
 		}
 	}
 	c.clouds = append(kept, fresh...)
+	slices.Sort(c.open)
 	return c.divide(len(kept))
+}
+
+// reopen returns to the search those members of a cloud that lie in none of its parts.
+func (c *Cover) reopen(members []int32, parts []cloud) {
+	for _, i := range members {
+		c.covered[i] = false
+	}
+	for _, part := range parts {
+		for _, i := range part.members {
+			c.covered[i] = true
+		}
+	}
+	for _, i := range members {
+		if !c.covered[i] {
+			c.open, c.untried, c.served[i] = append(c.open, i), append(c.untried, i), math.MaxFloat32
+		}
+	}
 }
 
 // bySize returns up to count clouds, each with a chance that follows its members.

@@ -18,7 +18,7 @@ func (c *Cover) step(clouds []cloud, count int, fit func(a *cloud, cell []int32)
 	if err != nil {
 		return nil, err
 	}
-	c.near.Count = min(count, len(clouds))
+	c.near.Count, c.searched = min(count, len(clouds)), len(clouds)
 	if err := list.Search(c.pool, c.level, c.near, c.points, c.open); err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func (c *Cover) step(clouds []cloud, count int, fit func(a *cloud, cell []int32)
 		for j, at := range cell {
 			cell[j] = c.open[at]
 		}
-		if len(cell) > 1 {
+		if clouds[a].number = int32(a); len(cell) > 1 {
 			fit(&clouds[a], cell)
 		} else {
 			clouds[a].members = nil

@@ -46,13 +46,17 @@ type Cover struct {
 	covered       []bool
 	// served is each point's squared distance from the nearest anchor that it has met.
 	served []float32
-	near   kernel.Neighbors
+	// near is the nearest of the searched clouds, for the open points.
+	near     kernel.Neighbors
+	searched int
 }
 
 // cloud is points round their mean.
 type cloud struct {
 	mean    []float32
 	members []int32
+	// number is its place in the latest search.
+	number int32
 	// radius is the mean squared distance of a member from the mean of the others.
 	radius float32
 	// excess is the mean [Cover.excess] of those distances, squares the sum of its squared deviations, and gap how much more strangers have.
@@ -104,7 +108,11 @@ func (c *Cover) Complete(most int) error {
 	if err := c.coverRest(); err != nil {
 		return err
 	}
-	return c.divide(0)
+	before := len(c.open)
+	if err := c.divide(0); err != nil || len(c.open) == before {
+		return err
+	}
+	return c.fill(most)
 }
 
 func (c *Cover) fill(most int) error {
@@ -164,12 +172,18 @@ func (c *Cover) adopt(fresh []cloud) error {
 	if len(fresh) == 0 {
 		return nil
 	}
-	for _, i := range c.open {
-		c.served[i] = min(c.served[i], c.near.Distance[int(i)*c.near.Count])
-	}
 	var members []int32
+	adopted := make([]bool, c.searched)
 	for _, a := range fresh {
-		members = append(members, a.members...)
+		members, adopted[a.number] = append(members, a.members...), true
+	}
+	for _, i := range c.open {
+		index, squared := c.near.At(int(i))
+		for j, a := range index {
+			if adopted[a] {
+				c.served[i] = min(c.served[i], squared[j])
+			}
+		}
 	}
 	c.close(members)
 	fresh, err := c.withoutTwins(fresh)
@@ -188,11 +202,22 @@ func (c *Cover) adopt(fresh []cloud) error {
 	return err
 }
 
-// Set returns the clouds' means as anchors, with each point's count nearest.
-// Where they are fewer than least, the points that they serve worst make up the number.
+// Set returns the clouds' means as anchors, with each point's count nearest. Where fewer
+// than least are surely distinct, the points that they serve worst make up the number.
 func (c *Cover) Set(least, count int) (*Set, error) {
 	anchors := meansOf(c.clouds)
-	if missing := min(least-c.Len(), c.points.Len()); missing > 0 {
+	others, err := kernel.NearestWide(c.pool, c.level, anchors, anchors, 2)
+	if err != nil {
+		return nil, err
+	}
+	distinct := c.Len()
+	for a := range c.clouds {
+		if _, squared := others.At(a); squared[len(squared)-1]-c.clouds[a].noise() < 2*c.Twins*c.clouds[a].radius {
+			distinct--
+		}
+	}
+	// More than a few such anchors would say that the clouds are merely close.
+	if missing := min(least-max(distinct, c.Len()*3/4), c.points.Len()); missing > 0 {
 		worst := c.open
 		if len(worst) < missing {
 			worst = kernel.Sequence(c.points.Len())

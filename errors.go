@@ -55,7 +55,8 @@ var irregular = map[Spelling]map[string]string{
 	CSpelling:       {"weight-column": "weights"},
 	GoSpelling: {
 		"k": "k", "count": "count", "weight-column": "weighting",
-		"k auto": "AutoK", "landmarks random": "RandomLandmarks: true", "regularization none": "Regularization: Unregularized",
+		"k auto": "AutoK", "landmarks random": "RandomLandmarks: true", "search exact": "ExactSearch: true",
+		"regularization none": "Regularization: Unregularized",
 	},
 	PythonSpelling: {
 		"k": "n_clusters", "weight-column": "sample_weight",

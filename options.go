@@ -43,9 +43,11 @@ type Options struct {
 	Neighbors int
 	// RandomLandmarks makes LSC draw its landmarks instead of running k-means.
 	RandomLandmarks bool
-	Metric          Metric
-	Scale           Scale
-	Eigen           Eigen
+	// ExactSearch makes NeighborGraph find the true neighbours of any number of rows, in up to quadratic time.
+	ExactSearch bool
+	Metric      Metric
+	Scale       Scale
+	Eigen       Eigen
 	// MinK and MaxK bound the answer of AutoK. One that is zero, or is not reached, changes nothing.
 	MinK, MaxK int
 	// MinSize is the fewest rows that a cluster may have. Zero leaves that to the evidence.
@@ -97,7 +99,7 @@ type Affinity string
 const (
 	Learned       Affinity = "learned"   // by the rows that two anchors share
 	Gaussian      Affinity = "gaussian"  // the paper's Algorithm 1 as written
-	NeighborGraph Affinity = "neighbors" // no anchors: the exact neighbour graph of all rows
+	NeighborGraph Affinity = "neighbors" // no anchors: the neighbour graph of all rows
 )
 
 // Metric is the distance between rows.

@@ -34,6 +34,9 @@ func (r *run) describeRows(result *Result, facts method.Facts, found *cut.Cluste
 	if facts.Unlinked {
 		result.warnf("with one neighbour no two landmarks share a row, so the clusters say little; give more")
 	}
+	if facts.Recall > 0 {
+		result.notef("the search found about %.0f%% of the true neighbours; %s finds all", 100*facts.Recall, r.spell("search", "exact"))
+	}
 	if r.Method == PIC {
 		result.notef("the power iteration stopped at p = %d", found.Steps)
 	}

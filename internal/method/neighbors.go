@@ -37,10 +37,10 @@ func (t *Training) neighborGraph() (*Problem, error) {
 // usualNeighbors returns the links of each of n nodes. More than half an even cluster would tie the clusters together.
 func (c Config) usualNeighbors(n int) int { return min(max(n/(2*max(c.K, 2)), 2), graphNeighbors) }
 
-// NeighborsOf links every row to its nearest others. The method must be Neighbors.
+// NeighborsOf links every row to its exact nearest others. The method must be Neighbors.
 func NeighborsOf(c Config, data rows.Source) (*graph.Graph, error) {
 	// Nothing would tell the caller of an automatic choice.
-	c.Frame.Scale = cmp.Or(c.Frame.Scale, frame.Unscaled)
+	c.Frame.Scale, c.ExactSearch = cmp.Or(c.Frame.Scale, frame.Unscaled), true
 	t, err := Draw(c, data)
 	if err != nil {
 		return nil, err
@@ -147,7 +147,12 @@ func (t *Training) rowNodes(merge bool) (nodes, error) {
 			points, of = points.Pick(firsts), place
 		}
 	}
-	return nodes{points.Len(), of, weightsByNode(t.Weights, of, points.Len()), func(count int) (kernel.Neighbors, error) {
-		return neighbors.Dense(t.Pool, t.SIMD, points, count, t.Advance)
+	return nodes{points.Len(), of, weightsByNode(t.Weights, of, points.Len()), func(count int) (near kernel.Neighbors, err error) {
+		if t.ExactSearch || !neighbors.ApproximatePays(points, count) {
+			return neighbors.Dense(t.Pool, t.SIMD, points, count, t.Advance)
+		}
+		defer t.Advance(points.Len())
+		near, t.Facts.Recall, err = neighbors.Approximate(t.Pool, t.SIMD, points, count, t.Seed)
+		return near, err
 	}}, nil
 }

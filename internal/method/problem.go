@@ -39,6 +39,7 @@ type Config struct {
 	Anchors, Neighbors int
 	Sigma              float64
 	RandomLandmarks    bool
+	ExactSearch        bool
 
 	Frame frame.Options
 
@@ -59,6 +60,8 @@ type Facts struct {
 	// Isolated of all the Nodes, which messages call by the Noun, have no affinity to another.
 	Isolated, Nodes int
 	Noun            string
+	// Recall is the measured share of the true neighbours that an approximate search found, or else 0.
+	Recall float64
 	// Unlinked says that no two landmarks can share a row.
 	Unlinked bool
 }

@@ -1,6 +1,7 @@
 package neighbors
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -42,6 +43,32 @@ func TestPruningLosesNoNeighbor(t *testing.T) {
 					t.Fatalf("%s, %v: neighbour %d is at %v, not %v", name, size, j, d, got.Distance[at])
 				}
 			}
+		}
+	}
+}
+
+func TestApproximateSearchHasTheRecallThatItStates(t *testing.T) {
+	const n, count = 12_000, 11
+	for dim, least := range map[int]float64{8: Recall - 0.02, 12: 0.85, 48: 0.5} {
+		points, pool := randomPoints(n, dim, (*rand.Rand).NormFloat64), parallel.New(t.Context(), 3)
+		got, stated, err := Approximate(pool, kernel.BestSIMD(), points, count, 1)
+		serial, _, serialErr := Approximate(pool.Serial(), kernel.BestSIMD(), points, count, 1)
+		want, wantErr := kernel.Nearest(pool, kernel.BestSIMD(), points.Slice(0, 1000), points, count)
+		if err := errors.Join(err, serialErr, wantErr); err != nil || !slices.Equal(got.Index, serial.Index) {
+			t.Fatalf("%d columns: threads change the result, or: %v", dim, err)
+		}
+		var recall float64
+		for i := range want.Len() {
+			found, _ := got.At(i)
+			nearest, _ := want.At(i)
+			for _, j := range nearest[1:] {
+				if slices.Contains(found, j) {
+					recall += 1 / float64(want.Len()*(count-1))
+				}
+			}
+		}
+		if recall < least || math.Abs(recall-stated) > 0.04 {
+			t.Errorf("%d columns: the recall is %.3f, and is stated as %.3f", dim, recall, stated)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 func TestOnePassGivesEachKTheLabelsOfItsModel(t *testing.T) {
 	// One cloud, so that many rows lie on borders. Two columns use the grid.
-	for columns, opts := range map[int]ascfast.Options{2: {}, 5: {Method: ascfast.LSC}, 4: {Method: ascfast.Nystrom, Anchors: 50}} {
+	for columns, opts := range map[int]ascfast.Options{2: {}, 6: {}, 5: {Method: ascfast.LSC}, 4: {Method: ascfast.Nystrom, Anchors: 50}} {
 		data := synth.Blobs(150_000, columns, 1, 3).InMemory()
 		results, err := ascfast.FitMany(t.Context(), data, []int{2, 3, 7}, opts)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ascfast/ascfast"
+	"github.com/ascfast/ascfast/metrics"
 	"github.com/ascfast/ascfast/rows"
 	"github.com/ascfast/ascfast/sparse"
 )
@@ -172,6 +173,36 @@ func TestSparseModelsReproduceTheFit(t *testing.T) {
 	matchesClasses(t, slices.Concat(c.classes, unseen.classes), slices.Concat(result.Labels, labels))
 	if !slices.Equal(mustFit(t, c.dense(t), 3, asText).Labels, result.Labels) {
 		t.Error("tfidf of the same rows in dense form gave other labels")
+	}
+}
+
+func TestPlainSparseRowsSkipTheSearchAndKeepTheirLabels(t *testing.T) {
+	// With a few words of each document left, many rows are in doubt.
+	data := documents(6000, 4, 1).rebuilt(func(out *corpus, words []int32, counts []float32, class int32) {
+		out.add(words[:2+out.Rows%9], counts[:2+out.Rows%9], class)
+	}).source()
+	opts := ascfast.Options{Anchors: 1500}
+	result := mustFit(t, data, 4, opts)
+	file := saved(t, result.Model)
+	model, err := ascfast.Load(bytes.NewReader(file))
+	if err != nil || !bytes.Contains(file, []byte("centres.margins")) {
+		t.Fatal("the model has no shortcut: ", err)
+	}
+	var mapped []int32
+	err = model.Stream(t.Context(), data, ascfast.Runtime{}, ascfast.Outputs{Mapping: true}, func(b ascfast.Batch) error {
+		mapped = append(mapped, b.Labels...)
+		return nil
+	})
+	if err != nil || !slices.Equal(mapped, result.Labels) {
+		t.Errorf("asking for P changes the labels (%v)", err)
+	}
+	// Several k take no shortcut.
+	voted, err := ascfast.FitMany(t.Context(), data, []int{4, 2}, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if ari := metrics.ARI(voted[0].Labels, result.Labels); ari < 0.98 {
+		t.Errorf("the labels have an ARI of %.3f with those of the vote", ari)
 	}
 }
 

@@ -32,16 +32,8 @@ func (t *Table) byBorder(level kernel.SIMD, point []float32, anchors []int32) in
 	return label
 }
 
-// overrule gives a row of the batch the label of the border. One that its anchors would not give it has no lead.
-func (r *Reader) overrule(i int, anchors []int32, want Outputs) {
-	if r.table.Border == nil {
-		return
-	}
-	if label := r.table.byBorder(r.level, r.worker.(*denseWorker).points.At(i), anchors); label != Disputed && label != r.Batch.Labels[i] {
-		if r.Batch.Labels[i] = label; want.Confidence {
-			r.Batch.Confidence[i] = 0
-		}
-	}
+func (w *denseWorker) Overrule(i int, anchors []int32) int32 {
+	return w.table.byBorder(w.level, w.points.At(i), anchors)
 }
 
 // keep returns the border of only the listed clusters, which ascend.

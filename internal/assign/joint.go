@@ -3,6 +3,7 @@ package assign
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/rows"
@@ -15,8 +16,7 @@ type joint struct {
 	// dense, which skips what the codes do not need, is set where it can be, and otherwise worker.
 	dense  *denseWorker
 	worker Worker
-	level  kernel.SIMD
-	tables []*Table
+	verdicts
 	// coded has only labels, which are the anchors' codes.
 	coded *Table
 	// labels has, for each code, its label under every table. Those from fixed on last for one block.
@@ -24,12 +24,12 @@ type joint struct {
 	fixed  int
 	codes  []int32
 	picked []int32
-	tally  Tally
 }
 
 // newJoint returns a labeller for the tables, whose labels are exactly those of each table alone.
-func newJoint(mapper Mapper, level kernel.SIMD, tables []*Table) *joint {
-	j := &joint{level: level, tables: tables, coded: &Table{labels: make([]int32, mapper.Anchors())}}
+func newJoint(mapper Mapper, level kernel.SIMD, s *standings) *joint {
+	tables := s.tables
+	j := &joint{verdicts: verdicts{standings: s, level: level}, coded: &Table{labels: make([]int32, mapper.Anchors())}}
 	known := map[string]int32{}
 	for anchor := range j.coded.labels {
 		var key []byte
@@ -57,16 +57,12 @@ func newJoint(mapper Mapper, level kernel.SIMD, tables []*Table) *joint {
 
 // code returns the code of a row of P. The point is nil unless the mapper is dense.
 func (j *joint) code(point []float32, anchors []int32, weights []float32) int32 {
-	if code := j.coded.Agreed(anchors); code != Disputed {
+	if code := j.coded.Agreed(anchors); code != Disputed && len(anchors) > 0 {
 		return code
 	}
-	for _, t := range j.tables {
-		label := t.byBorder(j.level, point, anchors)
-		if label == Disputed {
-			label = t.Label(&j.tally, anchors, weights)
-		}
-		j.labels = append(j.labels, label)
-	}
+	first := len(j.labels)
+	j.labels = slices.Grow(j.labels, len(j.tables))[:first+len(j.tables)]
+	j.label(j.labels[first:], point, anchors, weights)
 	return int32(len(j.labels)/len(j.tables) - 1)
 }
 

@@ -25,8 +25,14 @@ type Worker interface {
 	Map(data rows.Source, first, count int) (p *sparse.CSR[float32], distance []float32, err error)
 }
 
+// Overruler is a Worker with a rule that comes before [Table.Label].
+type Overruler interface {
+	// Overrule returns the label of a row that was mapped last, or [Disputed] to leave it to its anchors.
+	Overrule(i int, anchors []int32) int32
+}
+
 // Labeler is a Worker that can label rows without working out all of P.
 type Labeler interface {
-	// Label fills labels, for the rows from first on, with exactly what [Table.Label] gives for their rows of P.
+	// Label fills labels, for the rows from first on, with exactly what a [Reader] makes of their rows of P.
 	Label(labels []int32, data rows.Source, first int) error
 }

@@ -23,10 +23,11 @@ type Job struct {
 func Pass(env work.Env, mapper Mapper, data rows.Source, jobs ...Job) error {
 	n, _ := data.Dims()
 	size := blockRows(mapper, n, env.Pool.Threads())
+	newLabeler := blockLabelers(mapper, env.SIMD, jobs)
 	labelers := make([]blockLabeler, env.Pool.Threads())
 	return env.Pool.Try(parallel.BlockCount(n, size), func(worker, task int) error {
 		if labelers[worker] == nil {
-			labelers[worker] = newBlockLabeler(mapper, env.SIMD, jobs)
+			labelers[worker] = newLabeler()
 		}
 		first, count := task*size, min(size, n-task*size)
 		defer env.Advance(count)
@@ -63,22 +64,23 @@ type blockLabeler interface {
 	labelsUnder(job int) []int32
 }
 
-func newBlockLabeler(mapper Mapper, level kernel.SIMD, jobs []Job) blockLabeler {
-	if len(jobs) == 1 {
-		return NewReader(mapper, jobs[0].Table, level)
-	}
-	if jobs[0].Table.Marks {
-		var each separately
-		for _, job := range jobs {
-			each = append(each, NewReader(mapper, job.Table, level))
+// blockLabelers returns what makes a labeler of the jobs for each goroutine.
+func blockLabelers(mapper Mapper, level kernel.SIMD, jobs []Job) func() blockLabeler {
+	if len(jobs) == 1 || jobs[0].Table.Marks {
+		return func() blockLabeler {
+			var each separately
+			for _, job := range jobs {
+				each = append(each, NewReader(mapper, job.Table, level))
+			}
+			return each
 		}
-		return each
 	}
 	tables := make([]*Table, len(jobs))
 	for i, job := range jobs {
 		tables[i] = job.Table
 	}
-	return newJoint(mapper, level, tables)
+	shared := newStandings(tables)
+	return func() blockLabeler { return newJoint(mapper, level, shared) }
 }
 
 // separately reads a block once for each table. A row's code cannot say whether it is an outlier.

@@ -67,13 +67,21 @@ func (r *Reader) Fill(data rows.Source, first, count int, want Outputs) error {
 		depth = len(r.tree.Levels)
 		b.Levels = kernel.Resize(b.Levels, count*depth)
 	}
+	overruler, _ := r.worker.(Overruler)
 	for i := range count {
 		anchors, weights := p.Row(i)
 		b.Labels[i] = r.table.Label(&r.tally, anchors, weights)
 		if want.Confidence {
 			b.Confidence[i] = r.table.Lead(&r.tally, anchors, weights)
 		}
-		r.overrule(i, anchors, want)
+		if overruler != nil {
+			// A label that the anchors would not give has no lead.
+			if label := overruler.Overrule(i, anchors); label != Disputed && label != b.Labels[i] {
+				if b.Labels[i] = label; want.Confidence {
+					b.Confidence[i] = 0
+				}
+			}
+		}
 		if fence := r.table.Fence; r.table.Marks || fence != nil && want.Confidence {
 			remoteness := fence.remoteness(b.Labels[i], anchors, distance[i])
 			if want.Confidence {

@@ -40,7 +40,7 @@ func (t *Training) learned() (*Problem, error) {
 	if err := t.boundSearch(set, mapper); err != nil {
 		return nil, err
 	}
-	return &Problem{Problem: problem, survey: survey, refiner: t.newRefiner(set), tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
+	return &Problem{Problem: problem, survey: survey, improve: t.refining(set), tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
 		return mapper, assign.NewTable(linkedScores(affinity, found), found.Embedding)
 	}}, nil
 }

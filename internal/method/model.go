@@ -30,8 +30,10 @@ func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
 	t := p.training
 	t.Begin(work.LAE, 0)
 	m.Mapper, m.Table = p.tabulate(found)
-	if err := p.refiner.refine(m.Table); err != nil {
-		return m, err
+	if p.improve != nil {
+		if err := p.improve(&m); err != nil {
+			return m, err
+		}
 	}
 	if !t.Whole() && !t.moved && t.near.Count > 0 && m.Table.SurelyUsed(t.near) {
 		p.complete(found, m.Table)

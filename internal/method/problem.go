@@ -31,6 +31,8 @@ type Config struct {
 	// K is the largest k that was given, and AutoK says that one is to be chosen.
 	K     int
 	AutoK bool
+	// SeveralK says that several clusterings will share one pass.
+	SeveralK bool
 	// Outliers has a model give the rows of no cluster the label [assign.None].
 	Outliers bool
 	// MinSize is the fewest rows of a cluster.
@@ -84,8 +86,8 @@ type Problem struct {
 	training *Training
 	// survey is set where the model can tell outliers.
 	survey *survey
-	// refiner, if set, redraws the borders of a table.
-	refiner *refiner
+	// improve, if set, makes a model that tabulate gave finer or faster.
+	improve func(*Model) error
 	// tabulate, if the method has a model, returns the one that carries a clustering to any row.
 	tabulate func(*cut.Clustering) (assign.Mapper, *assign.Table)
 }

@@ -29,20 +29,18 @@ type refiner struct {
 	filed *neighbors.Filed
 }
 
-// newRefiner returns nil where refining cannot pay. Anchors follow the borders
+// refining returns what refines a model, or nil where that cannot pay. Anchors follow the borders
 // of curves and surfaces closely, and know of gaps that a row's neighbours would cross.
-func (t *Training) newRefiner(set *anchor.Set) *refiner {
+func (t *Training) refining(set *anchor.Set) func(*Model) error {
 	if t.moved || set.Dimension() < t.ManyDimensions || t.points.Len() < t.Refining.RowsPerAnchor*set.Anchors().Len() {
 		return nil
 	}
-	return &refiner{Training: t, set: set}
+	return (&refiner{Training: t, set: set}).refine
 }
 
-// refine gives a table a border: its doubtful rows, with the labels that spread to them from the sure ones.
-func (r *refiner) refine(table *assign.Table) error {
-	if r == nil {
-		return nil
-	}
+// refine gives a model a border: its doubtful rows, with the labels that spread to them from the sure ones.
+func (r *refiner) refine(model *Model) error {
+	table := model.Table
 	doubtful, m := r.doubtful(table), r.set.Anchors().Len()
 	if len(doubtful) == 0 || len(doubtful)*r.set.Near.Count > r.Refining.MostCandidates*m {
 		return nil

@@ -67,7 +67,14 @@ func (t *Training) learnedSparse() (*Problem, error) {
 	t.relabel = func(mapper assign.Mapper, table *assign.Table) []int32 {
 		return labelByAnchor(table, p, mapper.(*sparserows.Mapper).Neighbors(), anchors.Of)
 	}
-	return &Problem{Problem: cut.Problem{Graph: g}, survey: survey, tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
+	// Where most rows are still to be labelled, the plain ones are spared the search.
+	shorten := func(model *Model) (err error) {
+		if k := model.Table.K(); t.Partial && t.stride() >= 2 && !t.SeveralK && k > 1 && model.Mapper == assign.Mapper(mapper) {
+			model.Mapper, err = mapper.WithShortcut(t.Pool, t.SIMD, labelByAnchor(model.Table, p, links+1, kernel.Sequence(m)), k)
+		}
+		return err
+	}
+	return &Problem{Problem: cut.Problem{Graph: g}, survey: survey, improve: shorten, tabulate: func(found *cut.Clustering) (assign.Mapper, *assign.Table) {
 		table := votingTable(found)
 		// A cluster with fewer anchors than a row has votes can lose them all. Then only the nearest votes.
 		if len(usedClusters(t.relabel(mapper, table), table.K())) < table.K() {

@@ -23,16 +23,18 @@ type Mapper struct {
 	anchors *sparse.CSR[float32]
 	index   *neighbors.Inverted
 	count   int
+	// shortcut is nil unless the mapper serves one clustering of many rows.
+	shortcut *shortcut
 }
 
 // NewMapper returns the mapper to the count nearest of the anchors, which are points of the frame.
 func NewMapper(pool *parallel.Pool, f *frame.Sparse, anchors *sparse.CSR[float32], count int) (*Mapper, error) {
 	index, err := neighbors.NewInverted(pool, anchors, f.UnitLength())
-	return &Mapper{f, anchors, index, count}, err
+	return &Mapper{f, anchors, index, count, nil}, err
 }
 
 // Nearest returns the mapper to the nearest anchor alone.
-func (m *Mapper) Nearest() *Mapper { return &Mapper{m.frame, m.anchors, m.index, 1} }
+func (m *Mapper) Nearest() *Mapper { return &Mapper{m.frame, m.anchors, m.index, 1, nil} }
 
 // Neighbors returns the most anchors in a mix.
 func (m *Mapper) Neighbors() int { return m.count }
@@ -92,29 +94,57 @@ func (m *Mapper) appendMix(p *sparse.CSR[float32], anchors []int32) {
 }
 
 // NewWorker returns a worker that takes sparse and dense rows alike.
-func (m *Mapper) NewWorker(level kernel.SIMD, _ *assign.Table) assign.Worker {
-	return &worker{Mapper: m, searcher: neighbors.Searcher{SIMD: level}, near: kernel.NewNeighbors(1, m.count)}
+func (m *Mapper) NewWorker(level kernel.SIMD, table *assign.Table) assign.Worker {
+	return &worker{Mapper: m, table: table, searcher: neighbors.Searcher{SIMD: level}, centres: neighbors.Searcher{SIMD: level}, near: kernel.NewNeighbors(1, m.count)}
 }
 
 type worker struct {
 	*Mapper
-	point    frame.SparsePoint
-	searcher neighbors.Searcher
-	near     kernel.Neighbors
-	p        sparse.CSR[float32]
-	distance []float32
+	table             *assign.Table
+	tally             assign.Tally
+	point             frame.SparsePoint
+	searcher, centres neighbors.Searcher
+	near              kernel.Neighbors
+	p                 sparse.CSR[float32]
+	distance          []float32
+	// plain is what the shortcut says of each row of p.
+	plain []int32
 }
 
 func (w *worker) Map(data rows.Source, first, count int) (*sparse.CSR[float32], []float32, error) {
-	w.p = sparse.CSR[float32]{Columns: w.Anchors(), Offsets: append(w.p.Offsets[:0], 0), Indices: w.p.Indices[:0], Values: w.p.Values[:0]}
-	w.distance = w.distance[:0]
-	err := w.frame.Each(&w.point, data, first, count, w.mapPoint)
+	w.reset()
+	err := w.frame.Each(&w.point, data, first, count, func() {
+		w.plain = append(w.plain, w.shortcut.label(&w.centres, w.query()))
+		w.mapPoint()
+	})
 	return &w.p, w.distance, err
 }
 
+func (w *worker) Overrule(i int, _ []int32) int32 { return w.plain[i] }
+
+func (w *worker) Label(labels []int32, data rows.Source, first int) error {
+	w.reset()
+	return w.frame.Each(&w.point, data, first, len(labels), func() {
+		if labels[0] = w.shortcut.label(&w.centres, w.query()); labels[0] == assign.Disputed {
+			w.mapPoint()
+			anchors, weights := w.p.Row(w.p.Rows - 1)
+			labels[0] = w.table.Label(&w.tally, anchors, weights)
+		}
+		labels = labels[1:]
+	})
+}
+
+func (w *worker) reset() {
+	w.p = sparse.CSR[float32]{Columns: w.Anchors(), Offsets: append(w.p.Offsets[:0], 0), Indices: w.p.Indices[:0], Values: w.p.Values[:0]}
+	w.distance, w.plain = w.distance[:0], w.plain[:0]
+}
+
+func (w *worker) query() neighbors.Query {
+	return neighbors.Query{Columns: w.point.Columns, Values: w.point.Values, Outside: w.point.Outside}
+}
+
 func (w *worker) mapPoint() {
-	query := neighbors.Query{Columns: w.point.Columns, Values: w.point.Values, Outside: w.point.Outside}
-	found := w.searcher.Search(w.near.Index, w.near.Distance, w.index, query)
+	found := w.searcher.Search(w.near.Index, w.near.Distance, w.index, w.query())
 	w.appendMix(&w.p, w.near.Index[:found])
 	w.distance = append(w.distance, w.distanceOf(w.near.Distance[:found]))
 }

@@ -3,6 +3,7 @@ package sparserows
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/frame"
@@ -18,6 +19,10 @@ func (m *Mapper) Encode(file *modelfile.File) {
 	modelfile.Put(file, "anchors.slots", m.anchors.Indices)
 	modelfile.Put(file, "anchors", m.anchors.Values)
 	modelfile.Put(file, "neighbors", []int32{int32(m.count)})
+	if m.shortcut != nil {
+		modelfile.Put(file, "centres.labels", m.shortcut.labels)
+		modelfile.Put(file, "centres.margins", m.shortcut.margins)
+	}
 }
 
 // Decode returns the mapper of a model file.
@@ -33,5 +38,15 @@ func Decode(file *modelfile.File) (assign.Mapper, error) {
 	if !file.Require(count > 0 && count <= min(anchors.Rows, math.MaxInt16), "neighbors") {
 		return nil, file.Err()
 	}
-	return NewMapper(parallel.New(context.Background(), 1), f, anchors, count)
+	pool := parallel.New(context.Background(), 1)
+	m, err := NewMapper(pool, f, anchors, count)
+	if err != nil || !file.Has("centres.labels") {
+		return m, err
+	}
+	labels, margins := modelfile.Get[int32](file, "centres.labels"), modelfile.Get[float32](file, "centres.margins")
+	file.Require(len(margins) == int(modelfile.GetOne[int32](file, "k")), "centres.margins")
+	if !file.Require(len(labels) == anchors.Rows && slices.Min(labels) >= 0 && int(slices.Max(labels)) < len(margins), "centres.labels") {
+		return nil, file.Err()
+	}
+	return m, m.setShortcut(pool, labels, margins)
 }

@@ -92,8 +92,8 @@ func (o *Options) table() []Option {
 		{Name: "simd", Group: "Running", goName: "SIMD", value: setting.Choice(&o.SIMD, kernel.SIMDNames()...),
 			Help: "the kernels' instruction set; none runs their Go twins (default: the widest)"},
 
-		{Name: "map", value: setting.Switch(&o.Map, "no", "yes"),
-			Help: "lay out a map of the rows, which the model keeps (default: no)"},
+		{Name: "map", value: setting.Switch(&o.Map, "false", "true"),
+			Help: "lay out a map of the rows, which the model keeps (default: false)"},
 		{Name: "spelling", value: setting.Choice(&o.Spelling, GoSpelling, CommandSpelling, CSpelling, KeywordSpelling, PythonSpelling),
 			Help: "the language in which messages name an option"},
 	}

@@ -16,7 +16,7 @@ const (
 	// pictureDots is as many as a picture can tell apart.
 	pictureDots = 50_000
 	// mostPanels is the most clusterings that get one each, and mostTiers the most levels that are shown.
-	mostPanels, mostTiers = 15, 14
+	mostPanels, mostTiers = 15, 8
 )
 
 // figureOf shows one clustering with its key and levels, or several side by side.
@@ -34,7 +34,7 @@ func figureOf(ctx context.Context, clusterings []Clustering) (plot.Figure, error
 		return plot.Figure{}, err
 	}
 	chosen := s.levels[s.chosen]
-	return plot.Figure{Main: s.scatter(c, chosen.Labels, chosen.colours), Columns: 1, Panels: []plot.Panel{key(c, chosen, clusters), s.tiers()}}, nil
+	return plot.Figure{Main: s.scatter(c, chosen.Labels, chosen.colours), Panels: []plot.Panel{key(c, chosen, clusters), s.tiers()}}, nil
 }
 
 func sideBySide(ctx context.Context, clusterings []Clustering) (figure plot.Figure, err error) {

@@ -114,7 +114,7 @@ ascfast_status ascfast_kind_of(const char *const *cells, const int64_t *counts, 
 ascfast_status ascfast_values_of(const char *kind, const char *const *cells, int64_t count, double *values,
                                  ascfast_error *error);
 
-/* Progress of a stage: "read", "anchors", "graph", "eigen", "kmeans" or "lae".
+/* Progress of a stage: "read", "anchors", "graph", "eigen", "kmeans", "map" or "lae".
  * total is 0 where the work cannot be counted. */
 typedef void ascfast_progress(void *user, const char *stage, int64_t done, int64_t total);
 

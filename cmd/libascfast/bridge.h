@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "ascfast.h"
+#include "ascfast_explore.h"
 #include "ascfast_shard.h"
 
 /* Every opaque handle holds one of these, and nothing else. */
@@ -33,6 +34,7 @@ void bridge_free(void *handle);
 void bridge_deliver_signals(void);
 void bridge_guard_sigchld(void);
 void bridge_progress(ascfast_progress *callback, uintptr_t user, const char *stage, int64_t done, int64_t total);
+void bridge_row_name(ascfast_row_name *callback, uintptr_t user, int64_t row, char *buffer, size_t size);
 void bridge_trace(ascfast_trace *callback, uintptr_t user, int64_t run, int64_t step, double inertia);
 
 #endif

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"unsafe"
 
@@ -100,23 +101,24 @@ func goModelSave(handle *C.ascfast_model, path *C.char, out *C.ascfast_error) C.
 		if path == nil {
 			return isNull("path")
 		}
-		if err := save(m, C.GoString(path)); err != nil {
-			return statusError{C.ASCFAST_IO, err}
-		}
-		return nil
+		return writeWhole(C.GoString(path), m.Save)
 	})
 }
 
-func save(m *ascfast.Model, path string) error {
+// writeWhole writes a file whole or not at all.
+func writeWhole(path string, write func(io.Writer) error) error {
 	file, err := dataio.Create(path)
+	if err == nil {
+		defer file.Close()
+		err = write(file)
+	}
+	if err == nil {
+		err = file.Commit()
+	}
 	if err != nil {
-		return err
+		return statusError{C.ASCFAST_IO, err}
 	}
-	defer file.Close()
-	if err := m.Save(file); err != nil {
-		return err
-	}
-	return file.Commit()
+	return nil
 }
 
 //export goModelLoad

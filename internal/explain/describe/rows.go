@@ -132,7 +132,8 @@ type finding struct {
 }
 
 func newPortrait(t *Table, k int, share float64, sample []int, size int) *portrait {
-	const standardErrors = 3
+	// The largest of many columns is chosen, and the rest is a sample too.
+	const standardErrors = 4
 	p := &portrait{table: t, share: share, sample: sample}
 	p.typical.limit, p.columns.limit = listed(k)
 	p.least = max(leastEffect, standardErrors*math.Sqrt(max(1/float64(len(sample))-1/float64(size), 0)))

@@ -39,7 +39,7 @@ type Figure struct {
 	Columns int
 	// Wide doubles the width of the panels, for bar charts of many groups.
 	Wide bool
-	// Main, if set, stands left of the grid, at its full height.
+	// Main, if set, stands left of the panels, which then form one column.
 	Main Panel
 }
 
@@ -54,6 +54,9 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	columns := f.Columns
 	if columns <= 0 {
 		columns = max(1, int(math.Ceil(math.Sqrt(float64(len(f.Panels))))))
+	}
+	if f.Main != nil {
+		columns = 1
 	}
 	cellWidth := float64(panelWidth)
 	if f.Wide {
@@ -76,10 +79,30 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	c.text(point{size.x / 2, 22}, shorten(c, f.Title, titleSize, size.x-20), titleSize, centre, ink)
 	if f.Main != nil {
 		f.Main.draw(c, box{0, corner.y, corner.x, size.y})
+		stack(c, box{corner.x, corner.y, size.x, size.y}, f.Panels)
+		return c.encode(w)
 	}
 	for i, panel := range f.Panels {
 		left, top := corner.x+float64(i%columns)*cellWidth, corner.y+float64(i/columns*panelHeight)
 		panel.draw(c, box{left, top, left + cellWidth, top + panelHeight})
 	}
 	return c.encode(w)
+}
+
+// stack draws panels one below another, each as high as it would be or its share of that.
+func stack(c canvas, area box, panels []Panel) {
+	heights, total := make([]float64, len(panels)), 0.0
+	for i, panel := range panels {
+		heights[i] = panelHeight
+		if list, ok := panel.(interface{ height() float64 }); ok {
+			heights[i] = list.height()
+		}
+		total += heights[i]
+	}
+	shrink := min(1, area.height()/total)
+	for i, panel := range panels {
+		area.bottom = area.top + shrink*heights[i]
+		panel.draw(c, area)
+		area.top = area.bottom
+	}
 }

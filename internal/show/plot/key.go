@@ -15,7 +15,13 @@ type KeyEntry struct {
 }
 
 // KeyEntries is how many fit a panel.
-const KeyEntries = 14
+const KeyEntries = 20
+
+// listStep is the most height of an entry or a tier, and listHead that of what stands above them.
+const listStep, listHead = 34, 60
+
+func (k Key) height() float64   { return listHead + listStep*float64(len(k.Entries)) }
+func (t Tiers) height() float64 { return 1.5*listHead + listStep*float64(len(t.Tiers)) }
 
 func (k Key) draw(c canvas, area box) {
 	const barWidth, textSize = 44, 11
@@ -25,7 +31,7 @@ func (k Key) draw(c canvas, area box) {
 	for _, e := range k.Entries {
 		largest, countWidth, last = max(largest, e.Size), max(countWidth, c.textWidth(e.Count, textSize)), max(last, e.Label)
 	}
-	step, radius := min(34, area.height()/float64(len(k.Entries))), badgeRadius(c, last, 9)
+	step, radius := min(listStep, area.height()/float64(len(k.Entries))), badgeRadius(c, last, 9)
 	for i, e := range k.Entries {
 		x, y := area.left+radius, area.top+(float64(i)+0.5)*step
 		drawBadge(c, point{x, y}, e.Label, Colour(e.Colour), 9, radius)
@@ -69,7 +75,7 @@ func (t Tiers) draw(c canvas, area box) {
 	c.text(point{left, area.top + 6}, "their shares of the whole", labelSize, start, muted)
 	c.text(point{right + 12, area.top + 6}, "support", labelSize, start, muted)
 	area.top += lineHeight + 2
-	step := min(44, area.height()/float64(len(t.Tiers)))
+	step := min(listStep, area.height()/float64(len(t.Tiers)))
 	for i, tier := range t.Tiers {
 		y, shade := area.top+(float64(i)+0.5)*step, muted
 		if tier.Chosen {

@@ -43,6 +43,7 @@ _KEPT_TYPES = [
 _OUTCOMES = (
     "_model",
     "_per_row",
+    "_fit",
     "_kinds",
     "_fills",
     "affinity_matrix_",

@@ -12,8 +12,9 @@ from sklearn.metrics.pairwise import KERNEL_PARAMS, pairwise_kernels
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.metaestimators import available_if
 
-from . import _engine, _model
+from . import _columns, _engine, _model
 from ._base import COUNT, NEIGHBORS, NOT_NEGATIVE, PRECOMPUTED, Spectral
+from ._explore import Exploring, Fit
 from ._matrix import Array, Matrix
 from ._options import Options
 from ._per_row import PerRow
@@ -22,7 +23,7 @@ _ASSIGN = {"kmeans": "kmeans", "discretize": "discretize", "cluster_qr": "qr"}
 _KERNEL_SETTINGS = {"gamma", "degree", "coef0"}
 
 
-class SpectralClustering(ClusterMixin, Spectral):
+class SpectralClustering(ClusterMixin, Exploring):
     """Spectral clustering with scikit-learn's parameters, on anchors unless told otherwise.
 
     Parameters
@@ -73,6 +74,8 @@ class SpectralClustering(ClusterMixin, Spectral):
         Nested clusterings from coarse to fine, of which `labels_` is one. `report_["levels"]` has their support.
     confidence_, distance_ : float32 arrays of shape (n_samples,)
         The command's --confidence. Like `levels_`, they are computed from X when first read, so leave X unchanged.
+    map_ : float32 array of shape (n_samples, 2)
+        The command's --map, computed when first read. From then on `save` keeps the map too.
     eigenvalues_ : array
         The largest of the normalised affinity, from 1 down.
     report_ : dict
@@ -179,6 +182,7 @@ class SpectralClustering(ClusterMixin, Spectral):
         self.n_clusters_, self._n_features_out = result.report["k"], result.embedding_columns
         self._embedding = None if result.embedding is None else table.spread(result.embedding)
         self._per_row = PerRow(table, result, self._threads())
+        self._fit = Fit(table, weights, k, options, getattr(X, "index", None) if _columns.is_frame(X) else None)
         self._keep(result)
         return self
 
@@ -232,12 +236,12 @@ class SpectralClustering(ClusterMixin, Spectral):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file that `load` and the command's `predict` read."""
-        _model.save(self._fitted_model(), _engine_path(path))
+        _model.save(self._fitted_model(), _model.engine_path(path))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Return an estimator that predicts and transforms with the model of a file."""
-        model = _model.load(_engine_path(path))
+        model = _model.load(_model.engine_path(path))
         shape, names, kinds = _model.describe(model)
         self = cls(n_clusters=shape.clusters)
         self._model, self.n_clusters_, self._kinds = model, shape.clusters, kinds if any(kinds) else None
@@ -304,13 +308,6 @@ class SpectralClustering(ClusterMixin, Spectral):
 
 # scikit-learn wraps `transform` as the class is made, which would undo a decorator.
 SpectralClustering.transform = available_if(Spectral._has_anchors)(SpectralClustering.transform)  # type: ignore[method-assign]
-
-
-def _engine_path(path: str | os.PathLike[str]) -> bytes:
-    encoded = os.fsencode(os.path.abspath(path))
-    if b"\0" in encoded:
-        raise ValueError("embedded null byte")
-    return encoded
 
 
 def spectral_clustering(

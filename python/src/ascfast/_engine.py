@@ -49,9 +49,14 @@ def info() -> dict[str, Any]:
 
 @forksafe
 def fit(function: Literal["fit", "fit_graph"], data: Matrix, k: int, options: Options) -> tuple[Array, Result]:
+    labels, result = fit_to_handle(function, data, k, options)
+    return labels, Result.of(result)
+
+
+def fit_to_handle(function: str, data: Matrix, k: int, options: Options) -> tuple[Array, Handle]:
     labels, settings, result = np.empty(data.shape[0], np.int32), options.handle(), Handle("result")
     call_interruptibly(settings, function, data, _count(k), settings, labels.ctypes, result.out)
-    return labels, Result.of(result)
+    return labels, result
 
 
 @forksafe

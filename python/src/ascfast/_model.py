@@ -116,6 +116,13 @@ def _apply(name: str, model: Model, rows: Matrix, options: Options, out: Array) 
     return out
 
 
+def engine_path(path: str | os.PathLike[str]) -> bytes:
+    encoded = os.fsencode(os.path.abspath(path))
+    if b"\0" in encoded:
+        raise ValueError("embedded null byte")
+    return encoded
+
+
 @forksafe
 def save(model: Model, path: bytes) -> None:
     call("model_save", model.handle, path)

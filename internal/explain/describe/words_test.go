@@ -1,0 +1,20 @@
+package describe
+
+import "testing"
+
+func TestFiguresShowTheDifference(t *testing.T) {
+	for want, column := range map[string]Column{
+		"high x (82,000 against 51,000)":                            {Differs: High, Mean: 82_345, Rest: 51_234},
+		"low x (-1,234.6 against -1,230.1)":                         {Differs: Low, Mean: -1234.56, Rest: -1230.12},
+		"low x (-120 against 4)":                                    {Differs: Low, Mean: -123, Rest: 4.2},
+		"high x (0.0031 against 0.0020)":                            {Differs: High, Mean: 0.00312, Rest: 0.002},
+		"high x (3e-20 against 1e-20)":                              {Differs: High, Mean: 3e-20, Rest: 1e-20},
+		"late x (2024-03-01 against 2021-01-01)":                    {Differs: Late, Mean: 1709290000, Rest: 1609470000},
+		"early x (1970-01-01 00:01:00 against 1970-01-01 01:00:00)": {Differs: Early, Mean: 60, Rest: 3600},
+		"x = team (92% against 11%)":                                {Differs: Level, Level: "team", Mean: 0.921, Rest: 0.108},
+	} {
+		if column.Name = "x"; column.String() != want {
+			t.Errorf("got %q, want %q", column, want)
+		}
+	}
+}

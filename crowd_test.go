@@ -80,6 +80,19 @@ func TestCrowdsAreFoundWithAndWithoutK(t *testing.T) {
 	}
 }
 
+func TestSizesGrowWithAChosenK(t *testing.T) {
+	for name, c := range map[string]crowd{
+		"an anchor for each class": {k: 2000, columns: 8, spread: 15, size: equally(30)},
+		"a few anchors for each":   {k: 500, columns: 8, spread: 8, size: equally(120)},
+	} {
+		data, classes := c.draw()
+		result := mustFit(t, data, ascfast.AutoK, ascfast.Options{})
+		if score := metrics.ARI(classes, result.Labels); score < 0.95 || result.Settings.Anchors <= 3000 {
+			t.Errorf("%s: %d anchors gave %d clusters with an ARI of %.3f", name, result.Settings.Anchors, result.K, score)
+		}
+	}
+}
+
 func TestOneWideCloudIsNoCrowd(t *testing.T) {
 	data, _ := crowd{k: 1, columns: 96, size: equally(3000)}.draw()
 	if result := mustFit(t, data, ascfast.AutoK, ascfast.Options{}); result.K != 1 || result.Settings.Dimensions == 96 {

@@ -54,6 +54,9 @@ func FitMany(ctx context.Context, data rows.Source, ks []int, opts Options, stor
 
 	// 3. The eigenvectors U of W, and the clusters of the anchors.
 	results, err = r.cutSized(problem.Problem, ks, func(clusterings []*cut.Clustering) ([]*Result, error) {
+		if opts.expected = training.Outgrown(clusterings, ks); opts.expected > 0 {
+			return nil, errOutgrown
+		}
 		// 4. The local anchor embedding P carries them to every row.
 		results, err := r.resultsOf(method.TotalsOf(data), training, problem, clusterings)
 		if err != nil {
@@ -64,11 +67,16 @@ func FitMany(ctx context.Context, data rows.Source, ks []int, opts Options, stor
 		}
 		return results, r.labelAll(results, data, stores)
 	})
-	if opts.unspread = errors.Is(err, method.ErrBetweenRows); opts.unspread {
-		return FitMany(ctx, data, ks, opts, stores...)
+	if errors.Is(err, method.ErrBetweenRows) {
+		opts.unspread, opts.expected = true, r.expected
+	} else if err != errOutgrown {
+		return results, err
 	}
-	return results, err
+	return FitMany(ctx, data, ks, opts, stores...)
 }
+
+// errOutgrown ends a fit that chose more clusters than it was sized for.
+var errOutgrown = errors.New("the fit must be repeated for more clusters")
 
 // cutSized cuts a problem, and has count turn its clusterings into results with Sizes. The cutter can only
 // estimate those, so where a cluster falls short of MinSize, the problem is cut again with a higher bound.

@@ -74,6 +74,8 @@ type Options struct {
 
 	// unspread is set for the second try after [method.ErrBetweenRows].
 	unspread bool
+	// expected is the number of clusters that a further try is sized for, after [method.Training.Outgrown].
+	expected int
 
 	// tuning lets a test switch a rule off.
 	tuning *method.Tuning

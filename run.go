@@ -80,7 +80,7 @@ func (r *run) methodConfig(ks ...int) method.Config {
 	}
 	return method.Config{
 		Env: r.env, Method: name, K: max(slices.Max(ks), 0), AutoK: slices.Contains(ks, AutoK), SeveralK: len(ks) > 1, Outliers: r.Outliers, MinSize: r.MinSize,
-		Anchors: r.Anchors, Neighbors: r.Neighbors, Sigma: r.Sigma, RandomLandmarks: r.RandomLandmarks, ExactSearch: r.ExactSearch,
+		Anchors: r.Anchors, Neighbors: r.Neighbors, Sigma: r.Sigma, RandomLandmarks: r.RandomLandmarks, ExactSearch: r.ExactSearch, Expected: r.expected,
 		Frame: r.frameOptions(), Tuning: r.constants(), Spell: r.spell,
 	}
 }

@@ -33,6 +33,8 @@ type Config struct {
 	AutoK bool
 	// SeveralK says that several clusterings will share one pass.
 	SeveralK bool
+	// Expected, if above UnknownK, is the number of clusters that sizes are chosen for instead.
+	Expected int
 	// Outliers has a model give the rows of no cluster the label [assign.None].
 	Outliers bool
 	// MinSize is the fewest rows of a cluster.

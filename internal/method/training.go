@@ -72,7 +72,7 @@ func (c Config) Sparse(data Totals) bool {
 // sizedFor returns the number of clusters that the sample, the projection and the anchors must allow.
 func (c Config) sizedFor() int {
 	if c.AutoK {
-		return max(c.K, c.UnknownK)
+		return max(c.K, c.UnknownK, c.Expected)
 	}
 	return c.K
 }
@@ -139,7 +139,7 @@ func FromSample(c Config, data rows.Source, drawn *sample.Sample, sparse bool) (
 
 // train is [FromSample]. With redraw, a crowd may take another sample of the data.
 func (c Config) train(data rows.Source, drawn *sample.Sample, sparse, redraw bool) (*Training, error) {
-	mayBeCrowd := !sparse && c.mayBeCrowd(drawn)
+	mayBeCrowd := !sparse && c.Expected == 0 && c.mayBeCrowd(drawn)
 	if mayBeCrowd && c.K >= c.Crowd.LeastClouds {
 		if t, err := c.asCrowd(data, drawn, redraw); t != nil || err != nil {
 			return t, err

@@ -13,6 +13,10 @@ type Tuning struct {
 	RowsPerAnchor int
 	// UnknownK is the number of clusters that sizes are chosen for where k is not given.
 	UnknownK int
+	// AnchorsPerCluster is the mean below which a chosen k may be all that the anchors can show.
+	AnchorsPerCluster int
+	// Isolation is that of anchors which have each found a group, so that the graph shows none.
+	Isolation float64
 	// LloydSteps make anchors of means, which are less noisy than rows.
 	LloydSteps int
 	// Mix is s of the paper, the anchors that describe a row.
@@ -40,7 +44,7 @@ type Tuning struct {
 // Default returns the constants that every interface runs with. Tests change one to show what it buys.
 func Default() Tuning {
 	return Tuning{
-		SampleRows: 100_000, RowsPerAnchor: 20, UnknownK: 25, LloydSteps: 3, Mix: 3, Links: 8, FewerLinks: 5, MostCandidates: 512,
+		SampleRows: 100_000, RowsPerAnchor: 20, UnknownK: 25, AnchorsPerCluster: 12, Isolation: 3, LloydSteps: 3, Mix: 3, Links: 8, FewerLinks: 5, MostCandidates: 512,
 		Fencing:        Fencing{Probes: 16384, Rows: 12, Prior: 50, Tail: 0.0125, Near: 4, Far: 8, Excess: 1.6, Allowance: 1.3, Background: 30},
 		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Pile: 1, Density: 2, Faint: 0.02, SelfBound: 1.25},
 		ManyDimensions: 2.7, Denser: 0.25, Cut: cut.Default(),

@@ -13,7 +13,7 @@ def two_scales():
     return np.random.default_rng(0).normal(size=(1200, 3)) + (100 * (part // 2) + 8 * (part % 2))[:, None]
 
 
-@pytest.mark.filterwarnings("ignore:Graph is not fully connected")
+@pytest.mark.filterwarnings("ignore:Graph is not fully connected", "ignore:the graph has 6 detached")
 @pytest.mark.parametrize("affinity", [None, "nearest_neighbors"])
 def test_levels_nest_and_hold_the_labels(affinity):
     fit = SpectralClustering(3, affinity=affinity, random_state=0).fit(two_scales())

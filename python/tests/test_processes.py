@@ -78,7 +78,7 @@ def test_grandchild():
 def interrupt_a_fit():
     """Return whether a fit that needs many minutes was ended, and the next one works."""
     before = fit(1).labels_
-    slow = SpectralClustering(200, n_init=10_000, n_anchors=8000)
+    slow = SpectralClustering(100, n_components=100, n_init=10_000, n_anchors=8000)
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         slow.fit(X)

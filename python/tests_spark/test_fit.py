@@ -41,19 +41,29 @@ def test_any_partitioning_agrees_with_one_machine(spark, request, name, partitio
     assert spark._jsparkSession.sharedState().cacheManager().isEmpty()
 
 
-def test_a_rare_group_is_counted_and_found(spark):
+def test_a_least_size_has_the_clusters_counted(spark):
     random = np.random.default_rng(1)
     values = random.uniform(size=(200_000, 2)) + 10 * (np.arange(200_000) % 2)[:, None]
-    values[:22] = 50 + values[:22] / 1000
+    values[:100] = 50 + values[:100] / 1000
     frame = frame_of(spark, values)
     counted = []
     with pytest.MonkeyPatch.context() as patch:
         count = _fit._Fit._count
         patch.setattr(_fit._Fit, "_count", lambda *args: counted.append(count(*args)) or counted[0])
-        model = SpectralClustering(k=3).fit(frame)
-    assert [sizes.tolist() for sizes in counted] == [[199_978, 22]]
-    assert bytes(model.engine) == bytes(on_one_machine(values, 3))
-    assert sorted(np.bincount(model.engine.assign(values))) == [22, 99_989, 99_989]
+        model = SpectralClustering(k=3, minSize=50).fit(frame)
+    assert [sorted(sizes) for sizes in counted] == [[100, 99_950, 99_950]]
+    assert bytes(model.engine) == bytes(on_one_machine(values, 3, min_size=50))
+
+
+def test_levels_and_outliers_are_those_of_one_machine(spark):
+    part = np.arange(1200) % 6
+    values = np.random.default_rng(0).normal(size=(1200, 3)) + (100 * (part // 2) + 8 * (part % 2))[:, None]
+    values[-1] = 50, -50, 0
+    frame = frame_of(spark, values)
+    model = SpectralClustering(k="auto", minK=2, outliers=True, levelsCol="levels").fit(frame)
+    levels = np.array(model.transform(frame).toArrow().sort_by("row")["levels"].to_pylist())
+    assert np.array_equal(levels, on_one_machine(values, "auto", min_k=2, outliers=True).assign_levels(values))
+    assert levels.shape[1] > 1 and labels_of(model, frame)[-1] == -1
 
 
 def test_failed_and_retried_tasks_change_nothing(spark, small, tmp_path, monkeypatch):

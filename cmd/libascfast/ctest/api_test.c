@@ -185,6 +185,32 @@ static void test_wrong_calls(void) {
 	ascfast_model_free(NULL);
 }
 
+static void test_levels_and_outliers(void) {
+	static int32_t table[N * N];
+	static ascfast_level levels[N];
+	ascfast_model *model = fit_model(&rows, ASCFAST_AUTO_K, labels);
+	size_t size = sizeof levels, own = 0;
+	OK(ascfast_model_levels(model, levels, &size, &error));
+	size_t depth = size / sizeof *levels;
+	while (own < depth && levels[own].clusters != K) own++;
+	REQUIRE(own < depth && levels[own].support > 0);
+	OK(ascfast_predict_levels(model, &rows, NULL, table, &error));
+	for (int i = 0; i < N; i++) REQUIRE(table[i * depth + own] == labels[i]);
+
+	const double two[2][D] = {{0.5, 0.5, 0.5}, {0, 30, 0}};
+	ascfast_matrix near_and_far = {.type = ASCFAST_FLOAT64, .rows = 2, .columns = D, .values = two};
+	float pairs[2][2];
+	OK(ascfast_confidence(model, &near_and_far, NULL, pairs[0], &error));
+	REQUIRE(pairs[0][0] > 0.9 && pairs[1][0] < 0.1 && pairs[1][1] > 10 * pairs[0][1]);
+	ascfast_options *options;
+	OK(ascfast_options_new(&options, &error));
+	OK(ascfast_options_set(options, "outliers", "true", &error));
+	OK(ascfast_predict(model, &near_and_far, options, again, &error));
+	REQUIRE(again[0] == labels[0] && again[1] == ASCFAST_NO_CLUSTER);
+	ascfast_options_free(options);
+	ascfast_model_free(model);
+}
+
 /* A handle that was never issued makes Go panic. */
 static void test_panic_becomes_status(void) {
 	uintptr_t never_issued[4] = {UINTPTR_MAX};
@@ -201,6 +227,7 @@ int main(void) {
 	test_options_and_report();
 	test_categories();
 	test_model_round_trip();
+	test_levels_and_outliers();
 	test_wrong_calls();
 	test_panic_becomes_status();
 }

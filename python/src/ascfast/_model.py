@@ -90,7 +90,9 @@ def transform(model: Model, rows: Matrix, options: Options) -> Array:
 @forksafe
 def levels(model: Model) -> list[dict[str, Any]]:
     """Return a model's levels as a report lists them."""
-    return [{"k": k, "support": support} for k, support in struct.iter_unpack("qd", fetch("model_levels", model.handle))]
+    return [
+        {"k": k, "support": support} for k, support in struct.iter_unpack("qd", fetch("model_levels", model.handle))
+    ]
 
 
 @forksafe

@@ -39,7 +39,12 @@ class _OptionsHandle(Handle):
         call("options_new", self.out)
         for name, value in {"spelling": "python", **options.values}.items():
             if value is not None:
-                call("options_set", self, name.encode(), (str(value).lower() if isinstance(value, bool) else str(value)).encode())
+                call(
+                    "options_set",
+                    self,
+                    name.encode(),
+                    (str(value).lower() if isinstance(value, bool) else str(value)).encode(),
+                )
         if options.names is not None:
             names = (ctypes.c_char_p * len(options.names))(*(name.encode() for name in options.names))
             call("options_set_names", self, names, ctypes.c_int64(len(names)))

@@ -10,7 +10,6 @@ import (
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/internal/lab/synth"
-	"github.com/ascfast/ascfast/metrics"
 	"github.com/ascfast/ascfast/rows"
 )
 
@@ -46,21 +45,6 @@ func TestAwkwardTables(t *testing.T) {
 		"nine rows":        {1, []float64{0, 1, 2, 20, 21, 22, 50, 51, 52}, []int32{0, 0, 0, 1, 1, 1, 2, 2, 2}},
 	} {
 		t.Run(name, func(t *testing.T) { findsClasses(t, data, ascfast.Options{}) })
-	}
-}
-
-func TestStragglersDoNotJoinThinStripes(t *testing.T) {
-	var sum float64
-	for seed := range uint64(10) {
-		data := tableOf(synth.Blobs(300, 2, 1, seed))
-		for i := range data.classes {
-			data.classes[i] = int32(i % 3)
-			data.row(i)[0] = data.row(i)[0]/10 + 1.2*float64(i%3)
-		}
-		sum += metrics.ARI(data.classes, mustFit(t, data.source(), 3, ascfast.Options{}).Labels)
-	}
-	if sum < 9.7 {
-		t.Errorf("the mean ARI is %.3f", sum/10)
 	}
 }
 

@@ -26,7 +26,7 @@ const (
 	// leastCut is the share of one observation that even an empty valley is taken to hold.
 	leastCut = 0.002
 	// sureGain lets the doubt fade out once the rows are some dozens.
-	sureGain = 1.6
+	sureGain = 2
 	// leastEvidence is more than one row can have, and less than two that stand well apart.
 	leastEvidence = 1
 )

@@ -82,7 +82,8 @@ func (c *cutter) withoutScraps(k int, t *tree, best *selection) (*Clustering, er
 	stray := slices.Clone(best.stray)
 	for i, marked := range stray {
 		leaf := t.leaves.clusters[t.leaves.labels[i]]
-		stray[i] = marked && (small(leaf.count) || leaf.count < c.MinSize || c.Affinity != nil)
+		linked, _ := t.between.Row(int(t.leaves.labels[i]))
+		stray[i] = marked && (small(leaf.count) || leaf.count < c.MinSize || len(linked) < 2 || c.Affinity != nil)
 	}
 	for solves := 1; ; solves++ {
 		found, _, err := c.byEigenvectors(k, stray)

@@ -68,7 +68,7 @@ func (s *spectrum) byKMeans(o Options, points kernel.Points, k int) (labels []in
 }
 
 // restartsFor returns the runs of k-means that steps of the given multiply-adds allow. Small problems get enough for seeds to agree.
-func restartsFor(work int) int { return max(min((16<<20)/work, 4), min((1<<20)/work, 16), 1) }
+func restartsFor(work int) int { return max(min((16<<20)/work, 4), min((1<<20)/work, 32), 1) }
 
 // isEvident reports whether no cluster is rare, and the unit rows of each point one way. Two that share a centre shorten it to 0.71.
 func isEvident(o Options, centres kernel.Points, labels []int32) bool {

@@ -44,8 +44,8 @@ type Tuning struct {
 // Default returns the constants that every interface runs with. Tests change one to show what it buys.
 func Default() Tuning {
 	return Tuning{
-		Valley: 0.7, Doubt: 0.9, Empty: 0.075, LeastDoubt: 0.4, Forgetting: 0.45, Floor: 0.2, Loosening: 1.5,
-		Resolution: 0.75, Modular: 0.5, Sufficient: 1, Linear: 0.3, SmallWorld: 2,
+		Valley: 0.56, Doubt: 0.88, Empty: 0.09, LeastDoubt: 0.4, Forgetting: 0.45, Floor: 0.2, Loosening: 1.7,
+		Resolution: 0.75, Modular: 0.5, Sufficient: 1, Linear: 0.15, SmallWorld: 2,
 		Sweeps: 1, Eagerness: 0.9, Damping: 0.7, LeastCluster: 0.1, Trust: 0.9, Clearly: 1.5,
 	}
 }

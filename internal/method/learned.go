@@ -72,12 +72,8 @@ func linkedScores(w *sparse.CSR[float64], found *cut.Clustering) *sparse.CSR[flo
 
 // linksFor returns t, the number of anchors that each of n rows ties together, for m anchors.
 func (c Config) linksFor(n, m int) int {
-	switch {
-	case n >= c.RowsPerAnchor*m:
+	if n >= c.RowsPerAnchor*m {
 		return c.FewerLinks
-	case c.K > 1 && m >= 4*c.K:
-		// Links should not outnumber a cluster's anchors.
-		return min(m/c.K, c.Links)
 	}
 	return c.Links
 }

@@ -97,7 +97,7 @@ type Problem struct {
 // Problem runs the method on the sample.
 func (t *Training) Problem() (*Problem, error) {
 	build := map[Name]func() (*Problem, error){
-		Learned: t.learned, Gaussian: t.gaussian, Neighbors: t.neighborGraph, NJW: t.njw, PIC: t.pic, LSC: t.lsc, Nystrom: t.nystrom, LDMGI: t.ldmgi,
+		Learned: t.steadiest, Gaussian: t.gaussian, Neighbors: t.neighborGraph, NJW: t.njw, PIC: t.pic, LSC: t.lsc, Nystrom: t.nystrom, LDMGI: t.ldmgi,
 	}[t.Method]
 	if t.Method == Learned && t.sparse != nil {
 		build = t.learnedSparse

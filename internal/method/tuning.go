@@ -37,6 +37,8 @@ type Tuning struct {
 	Refining Refining
 	// Crowd is when and how very many clouds in many columns get an anchor each.
 	Crowd Crowding
+	// Trials is the draws of anchors that a small table chooses from, so that seeds agree.
+	Trials int
 	// Cut is the constants of the cutter.
 	Cut cut.Tuning
 }
@@ -46,8 +48,8 @@ func Default() Tuning {
 	return Tuning{
 		SampleRows: 100_000, RowsPerAnchor: 20, UnknownK: 25, AnchorsPerCluster: 12, Isolation: 3, LloydSteps: 3, Mix: 3, Links: 8, FewerLinks: 5, MostCandidates: 512,
 		Fencing:        Fencing{Probes: 16384, Rows: 12, Prior: 50, Tail: 0.0125, Near: 4, Far: 8, Excess: 1.6, Allowance: 1.3, Background: 30},
-		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Pile: 1, Density: 2, Faint: 0.02, SelfBound: 1.25},
-		ManyDimensions: 2.7, Denser: 0.25, Cut: cut.Default(),
+		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Pile: 1, Density: 3, Faint: 0.02},
+		ManyDimensions: 2.7, Denser: 0.25, Trials: 7, Cut: cut.Default(),
 		Refining: Refining{Neighbors: 10, Sweeps: 4, RowsPerAnchor: 3, MostCandidates: 64},
 		Crowd: Crowding{
 			Covering:    anchor.Covering{Founders: 4, Kinship: 1.3, Reach: 0.4, Contrast: 4, Twins: 0.2, Border: 0.25},

@@ -38,34 +38,15 @@ func (s *Set) Graphs(pool *parallel.Pool, level kernel.SIMD, weights []float32, 
 	}
 	affinity = new(*shared)
 	affinity.Values = make([]float64, len(shared.Values))
-	members := s.Members(weights)
 	return shared, affinity, pool.Blocks(shared.Rows, anchorBlock, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			others, counts := shared.Row(i)
 			_, row := affinity.Row(i)
-			var outward float64
-			self := -1
 			for at, j := range others {
 				row[at] = counts[at] * counts[at] * (gain[i] * gain[j])
-				if int(j) == i {
-					self = at
-				} else {
-					outward += row[at]
-				}
-			}
-			if self >= 0 && outward > 0 && by.SelfBound > 0 {
-				row[self] = min(row[self], outward*by.SelfBound*mostSelf(members[i]))
 			}
 		}
 	})
-}
-
-// mostSelf bounds an anchor's link to itself, over its links to others. Without it
-// a lone point at the rim of a cloud is the cheapest thing to cut off. The bound
-// lifts quickly once the anchor has points enough to be a group.
-func mostSelf(members float64) float64 {
-	const few = 8
-	return max(members, 1) * (1 + members*members/(few*few))
 }
 
 // anchorBlock is the number of anchors in one task.

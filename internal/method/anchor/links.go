@@ -22,8 +22,6 @@ type Weighting struct {
 	Density float32
 	// Faint is the share of the strongest link at both its ends below which a link is dropped, for speed.
 	Faint float64
-	// SelfBound limits an anchor's link to itself, over its links to others and for each of its points.
-	SelfBound float64
 }
 
 // links returns Z, which ties each point to its t nearest anchors with the
@@ -86,8 +84,11 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int, by Weighting)
 // could otherwise bridge a wide gap as firmly as a crowd bridges a narrow one.
 // In many dimensions sparseness marks whole classes instead, so the effect fades.
 func (s *Set) trust(pool *parallel.Pool, level kernel.SIMD, weights []float32, t int, power float32) ([]float32, error) {
-	const fullDim, sparsest = 4, 1e6
-	n, order := s.Near.Len(), s.order()
+	const fullDim, sparsest, sureMembers = 4, 1e6, 4
+	n, order, dim := s.Near.Len(), s.order(), float32(s.Anchors().Dim)
+	// The spacing of anchors with one or two points is mostly chance.
+	power *= (1 + min(float32(n)/float32(sureMembers*s.Anchors().Len()), 1)) / 2
+	power = min(power, max(power*fullDim/(dim*dim), fullDim/dim))
 	radius := func(i int) float32 { return s.Near.Distance[i*s.Near.Count+t-1] }
 	var radii []float32
 	for i := 0; i < n; i += 1 + n/probes {
@@ -99,7 +100,7 @@ func (s *Set) trust(pool *parallel.Pool, level kernel.SIMD, weights []float32, t
 		for i := lo; i < hi; i++ {
 			trust[i] = roughLog(1 + min(radius(int(order[i]))/usual, sparsest))
 		}
-		level.Exp(trust[lo:hi], -min(power, fullDim/float32(s.Anchors().Dim)))
+		level.Exp(trust[lo:hi], -power)
 		for i := lo; i < hi && weights != nil; i++ {
 			trust[i] *= weights[order[i]]
 		}

@@ -85,8 +85,8 @@ func (t table) add(n int, class int32, value func(column int) float64) table {
 	return t
 }
 
-// clouds returns round clouds of the given sizes, whose centres are about gap apart.
-func clouds(random *rand.Rand, columns int, gap float64, sizes ...int) table {
+// roundClouds returns round clouds of the given sizes, whose centres are about gap apart.
+func roundClouds(random *rand.Rand, columns int, gap float64, sizes ...int) table {
 	t := table{columns: columns}
 	for class, size := range sizes {
 		centre := make([]float64, columns)
@@ -110,8 +110,8 @@ func drawn(data func(seed uint64) *synth.Data, noise float64) kind {
 }
 
 var kinds = map[string]kind{
-	"a flat cloud": func(r *rand.Rand) labelled { return clouds(r, 2, 0, 300) },
-	"one column":   func(r *rand.Rand) labelled { return clouds(r, 1, 0, 12_000) },
+	"a flat cloud": func(r *rand.Rand) labelled { return roundClouds(r, 2, 0, 300) },
+	"one column":   func(r *rand.Rand) labelled { return roundClouds(r, 1, 0, 12_000) },
 	"a long cloud": func(r *rand.Rand) labelled {
 		return table{columns: 8}.add(1600, 0, func(j int) float64 { return r.NormFloat64() / float64(1+j) })
 	},
@@ -136,18 +136,18 @@ var kinds = map[string]kind{
 		return tableOf(synth.Rings(3000, 3, r.Uint64())).add(1200, -1, func(int) float64 { return 7*r.Float64() - 3.5 })
 	},
 	"a long tail": func(r *rand.Rand) labelled {
-		return clouds(r, 40, 40, slices.Concat([]int{200, 100, 50, 30, 20}, alike(15, 5), alike(25, 2))...)
+		return roundClouds(r, 40, 40, slices.Concat([]int{200, 100, 50, 30, 20}, alike(15, 5), alike(25, 2))...)
 	},
-	"a rare speaker": func(r *rand.Rand) labelled { return clouds(r, 100, 30, 300, 8) },
+	"a rare speaker": func(r *rand.Rand) labelled { return roundClouds(r, 100, 30, 300, 8) },
 	"piles": func(r *rand.Rand) labelled {
-		return clouds(r, 2, 5, alike(3, 1500)...).withGroup(0, 15, -9, 0, -1).withGroup(0, 12, 17, 0, -1)
+		return roundClouds(r, 2, 5, alike(3, 1500)...).withGroup(0, 15, -9, 0, -1).withGroup(0, 12, 17, 0, -1)
 	},
 	"a pile between": func(r *rand.Rand) labelled {
-		return clouds(r, 5, 0, 2000).withGroup(0, 1000, 4, 0, 1).withGroup(0, 1000, 8, 1, 2)
+		return roundClouds(r, 5, 0, 2000).withGroup(0, 1000, 4, 0, 1).withGroup(0, 1000, 8, 1, 2)
 	},
 	"a core in a shell": func(r *rand.Rand) labelled {
 		var angle float64
-		return clouds(r, 2, 0, 300).add(40, 1, func(j int) float64 {
+		return roundClouds(r, 2, 0, 300).add(40, 1, func(j int) float64 {
 			if j == 0 {
 				angle = 2 * math.Pi * r.Float64()
 			}
@@ -155,10 +155,10 @@ var kinds = map[string]kind{
 		})
 	},
 	"a flag": func(r *rand.Rand) labelled {
-		return clouds(r, 3, 6, alike(3, 1000)...).mapped(func(j int, x float64) float64 { return []float64{x, float64(r.IntN(2)), x}[j] })
+		return roundClouds(r, 3, 6, alike(3, 1000)...).mapped(func(j int, x float64) float64 { return []float64{x, float64(r.IntN(2)), x}[j] })
 	},
 	"mixed units": func(r *rand.Rand) labelled {
-		return clouds(r, 6, 12, 500, 300, 200).mapped(func(j int, x float64) float64 { return x * math.Pow(6, float64(j)) })
+		return roundClouds(r, 6, 12, 500, 300, 200).mapped(func(j int, x float64) float64 { return x * math.Pow(6, float64(j)) })
 	},
 	"a mesh": func(r *rand.Rand) labelled {
 		const side = 30

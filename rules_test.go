@@ -82,7 +82,7 @@ func TestCloudsAreOneCluster(t *testing.T) {
 func TestTrialsMakeSeedsAgree(t *testing.T) {
 	disagreement := func(opts ascfast.Options) (sum float64) {
 		for draw := range uint64(4) {
-			data := clouds(rand.New(rand.NewPCG(draw, 1)), 5, 4.5, 200, 60, 50, 40, 30)
+			data := roundClouds(rand.New(rand.NewPCG(draw, 1)), 5, 4.5, 200, 60, 50, 40, 30)
 			var all [][]int32
 			for opts.Seed = 0; opts.Seed < 5; opts.Seed++ {
 				labels := data.fit(t, 5, opts)

@@ -11,8 +11,8 @@ import (
 	"github.com/ascfast/ascfast/sparse"
 )
 
-// clouds has three normal clouds of n rows each, and so many rows of class -1 spread evenly round them.
-func clouds(columns, n, noise int, seed uint64) table {
+// inNoise has three normal clouds of n rows each, and so many rows of class -1 spread evenly round them.
+func inNoise(columns, n, noise int, seed uint64) table {
 	random := rand.New(rand.NewPCG(seed, 3))
 	data := table{columns: columns}
 	for i := range 3*n + noise {
@@ -39,13 +39,13 @@ func shareMarked(labels []int32) float64 {
 func TestCleanRowsAreSeldomOutliersAndFarOnesAlways(t *testing.T) {
 	for _, columns := range []int{1, 2, 10, 200} {
 		for _, n := range []int{100, 1500} {
-			result := mustFit(t, clouds(columns, n, 0, 1).source(), ascfast.AutoK, ascfast.Options{})
+			result := mustFit(t, inNoise(columns, n, 0, 1).source(), ascfast.AutoK, ascfast.Options{})
 			model, err := result.Model.WithOutliers()
 			if err != nil {
 				t.Fatal(err)
 			}
 			for seed, most := range map[uint64]float64{1: 0.02, 2: 0.03} {
-				labels, err := model.Predict(t.Context(), clouds(columns, n, 0, seed).source(), ascfast.Runtime{})
+				labels, err := model.Predict(t.Context(), inNoise(columns, n, 0, seed).source(), ascfast.Runtime{})
 				if share := shareMarked(labels); err != nil || share > most {
 					t.Errorf("%d columns, %d rows a cloud, draw %d: %.3f are outliers; %v", columns, n, seed, share, err)
 				}
@@ -62,7 +62,7 @@ func TestCleanRowsAreSeldomOutliersAndFarOnesAlways(t *testing.T) {
 func TestBackgroundIsMarkedAndHasLowConfidence(t *testing.T) {
 	const n, noise = 1000, 300
 	for _, columns := range []int{2, 5, 20} {
-		data := clouds(columns, n, noise, 1)
+		data := inNoise(columns, n, noise, 1)
 		result := mustFit(t, data.source(), ascfast.AutoK, ascfast.Options{Outliers: true})
 		if clean, background := shareMarked(result.Labels[:3*n]), shareMarked(result.Labels[3*n:]); clean > 0.02 || background < 0.9 {
 			t.Errorf("%d columns: %.3f of the clouds and %.3f of the background are outliers", columns, clean, background)
@@ -85,8 +85,27 @@ func TestBackgroundIsMarkedAndHasLowConfidence(t *testing.T) {
 	}
 }
 
+func TestBackgroundHasLowConfidenceWithoutTheOption(t *testing.T) {
+	const n, noise = 500, 150
+	for _, columns := range []int{2, 20} {
+		data := inNoise(columns, n, noise, 1).source()
+		var doubted [2]int
+		err := mustFit(t, data, ascfast.AutoK, ascfast.Options{}).Model.Stream(t.Context(), data, ascfast.Runtime{}, ascfast.Outputs{Confidence: true}, func(b ascfast.Batch) error {
+			for i, confidence := range b.Confidence {
+				if confidence < 0.5 {
+					doubted[(b.First+i)/(3*n)]++
+				}
+			}
+			return nil
+		})
+		if err != nil || doubted[0] > 3*n/50 || doubted[1] < noise*9/10 {
+			t.Errorf("%d columns: %d rows of the clouds and %d of the background are in doubt; %v", columns, doubted[0], doubted[1], err)
+		}
+	}
+}
+
 func TestSeveralKMarkWhatEachAloneDoes(t *testing.T) {
-	data, opts := clouds(2, 300, 60, 1).source(), ascfast.Options{Outliers: true}
+	data, opts := inNoise(2, 300, 60, 1).source(), ascfast.Options{Outliers: true}
 	results, err := ascfast.FitMany(t.Context(), data, []int{2, 3}, opts)
 	if err != nil {
 		t.Fatal(err)

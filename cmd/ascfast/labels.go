@@ -23,7 +23,7 @@ type rowOutputs struct {
 func (o *rowOutputs) define(f *flagSet) {
 	f.section("Output")
 	f.StringVarP(&o.labelPath, "output", "o", standardStream, "write the labels to a .csv, .tsv, .npy or .parquet `FILE` (default: CSV on standard output)")
-	f.BoolVar(&o.confidence, "confidence", false, "add the columns confidence (0 on a border, 1 deep inside a cluster) and distance (from the row's anchors)")
+	f.BoolVar(&o.confidence, "confidence", false, "add the columns confidence (1 deep inside a cluster, 0 on a border or far from all) and distance (from the row's anchors)")
 	f.StringVar(&o.levelsPath, "levels", "", "write the nested clusterings that the data supports to `FILE`, a column each from coarse to fine")
 	f.StringVar(&o.mapPath, "map", "", "write to `FILE` two coordinates for each row, which keep neighbours together")
 	f.StringVar(&o.embeddingPath, "embedding", "", "write each row's spectral embedding to `FILE`")

@@ -8,18 +8,33 @@ import (
 	"github.com/ascfast/ascfast/kernel"
 )
 
-// WithoutBackground returns a clustering without the clusters, if it has any, that are only the
-// background of the others. Their anchors become strays of their nearest clusters, at every level. At least so many clusters stay.
+// WithoutBackground returns a clustering without the clusters, if it has any, that are only the background of
+// the others. Their anchors become strays of their nearest clusters, at every level. At least so many clusters stay.
 func (p *Problem) WithoutBackground(found *cut.Clustering, least int) (*cut.Clustering, error) {
+	background, others, err := p.background(found)
+	if err != nil || background == nil {
+		return found, err
+	}
+	hosts, err := kernel.Nearest(p.training.Pool, p.training.SIMD, p.Positions.Pick(background), p.Positions.Pick(others), 1)
+	if err != nil {
+		return nil, err
+	}
+	if left := dissolved(found, background, pick(others, hosts.Index)); left.Wanted >= least {
+		return left, nil
+	}
+	return found, nil
+}
+
+// background returns the anchors of the clusters that are much sparser than the others and lie all round them, if there are any, and the others' anchors.
+func (p *Problem) background(found *cut.Clustering) (background, others []int32, err error) {
 	if p.survey == nil || p.Positions.Dim == 0 || len(found.Sizes) < 2 {
-		return found, nil
+		return nil, nil, nil
 	}
 	t := p.training
 	usual, spreads := p.survey.spreads(found.Labels, found.Stray, len(found.Sizes), t.Fencing)
 	sparsest := slices.Max(usual)
 	// The densest of the background must lie past the fence of every other cluster.
 	densest, ceiling := sparsest, float32(math.Inf(-1))
-	var background, others []int32
 	for anchor, label := range found.Labels {
 		if fence := usual[label] + t.Fencing.Near*spreads[label]; sparsest < fence {
 			background, densest = append(background, int32(anchor)), min(densest, usual[label])
@@ -28,20 +43,12 @@ func (p *Problem) WithoutBackground(found *cut.Clustering, least int) (*cut.Clus
 		}
 	}
 	if others == nil || densest < ceiling {
-		return found, nil
+		return nil, nil, nil
 	}
-	outer, inner := p.Positions.Pick(background), p.Positions.Pick(others)
-	if pervades, err := t.pervades(outer, inner, sparsest); err != nil || !pervades {
-		return found, err
+	if pervades, err := t.pervades(p.Positions.Pick(background), p.Positions.Pick(others), sparsest); err != nil || !pervades {
+		return nil, nil, err
 	}
-	hosts, err := kernel.Nearest(t.Pool, t.SIMD, outer, inner, 1)
-	if err != nil {
-		return nil, err
-	}
-	if left := dissolved(found, background, pick(others, hosts.Index)); left.Wanted >= least {
-		return left, nil
-	}
-	return found, nil
+	return background, others, nil
 }
 
 // pervades reports whether outer is spread more widely than inner, and comes as close to it as its own sparsity allows.

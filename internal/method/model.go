@@ -36,8 +36,7 @@ func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
 		}
 	}
 	if !t.Whole() && !t.moved && t.near.Count > 0 && m.Table.SurelyUsed(t.near) {
-		p.complete(found, m.Table)
-		return m, nil
+		return m, p.complete(found, m.Table)
 	}
 	for {
 		if m.Labels, err = t.label(m.Mapper, m.Table); err != nil {
@@ -52,18 +51,28 @@ func (p *Problem) Model(found *cut.Clustering) (m Model, err error) {
 		}
 		m.Table = m.Table.Keep(used)
 	}
-	if p.complete(found, m.Table); !t.Whole() || m.Table.Marks {
+	if !t.Whole() || t.Outliers {
 		m.Labels = nil
 	}
-	return m, nil
+	return m, p.complete(found, m.Table)
 }
 
 // complete gives a table, whose clusters are final, its levels and its fence.
-func (p *Problem) complete(found *cut.Clustering, table *assign.Table) {
-	if table.Tree = treeOf(found, table); p.survey != nil {
-		t := p.training
-		table.Fence, table.Marks = p.survey.fence(found, table, t.Fencing, t.MinSize > 0), t.Outliers
+func (p *Problem) complete(found *cut.Clustering, table *assign.Table) error {
+	t := p.training
+	if table.Tree = treeOf(found, table); p.survey == nil {
+		return nil
 	}
+	table.Fence, table.Marks = p.survey.fence(found, table, t.Fencing, t.MinSize > 0), t.Outliers
+	if t.Outliers {
+		// A background that is still a cluster was asked for as one.
+		return nil
+	}
+	background, _, err := p.background(found)
+	for _, anchor := range background {
+		table.Fence.Stray[anchor] = 1
+	}
+	return err
 }
 
 func usedClusters(labels []int32, k int) (used []int32) {

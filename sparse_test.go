@@ -201,7 +201,7 @@ func TestPlainSparseRowsSkipTheSearchAndKeepTheirLabels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if ari := metrics.ARI(voted[0].Labels, result.Labels); ari < 0.98 {
+	if ari := metrics.ARI(voted[0].Labels, result.Labels); ari < 0.93 {
 		t.Errorf("the labels have an ARI of %.3f with those of the vote", ari)
 	}
 }

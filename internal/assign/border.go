@@ -9,7 +9,7 @@ import (
 )
 
 // Border is a second, finer tier of anchors: points that lie between clusters, with their labels.
-// A dense row whose anchors disagree takes the label of the nearest one that is filed under its first anchor.
+// A dense row takes the label of the nearest one that is filed under its first anchor, if there are any.
 type Border struct {
 	Points kernel.Points
 	Labels []int32
@@ -17,10 +17,20 @@ type Border struct {
 	Offsets []int32
 }
 
+// SetBorder gives a table that is not yet in use its border, which may be nil.
+func (t *Table) SetBorder(b *Border) {
+	t.border, t.firm = b, slices.Clone(t.labels)
+	for anchor := 0; b != nil && anchor < len(t.firm); anchor++ {
+		if b.Offsets[anchor] < b.Offsets[anchor+1] {
+			t.firm[anchor] = Disputed
+		}
+	}
+}
+
 // byBorder returns the label that the border gives a point with the given anchors, or [Disputed] if it has no say.
 func (t *Table) byBorder(level kernel.SIMD, point []float32, anchors []int32) int32 {
-	b := t.Border
-	if b == nil || t.Agreed(anchors) != Disputed {
+	b := t.border
+	if b == nil {
 		return Disputed
 	}
 	label, least := int32(Disputed), float32(math.Inf(1))
@@ -79,5 +89,8 @@ func decodeBorder(file *modelfile.File, anchors, k int) *Border {
 	file.Require(len(b.Points.Values) == len(b.Labels)*b.Points.Dim, "border")
 	file.Require(!slices.ContainsFunc(b.Labels, func(label int32) bool { return label < 0 || int(label) >= k }), "border.labels")
 	file.Require(len(b.Offsets) == anchors+1 && b.Offsets[0] == 0 && slices.IsSorted(b.Offsets) && int(b.Offsets[anchors]) == len(b.Labels), "border.offsets")
+	if file.Err() != nil {
+		return nil
+	}
 	return b
 }

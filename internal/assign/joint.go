@@ -17,7 +17,7 @@ type joint struct {
 	dense  *denseWorker
 	worker Worker
 	verdicts
-	// coded has only labels, which are the anchors' codes.
+	// coded has only firm labels, which are the anchors' codes.
 	coded *Table
 	// labels has, for each code, its label under every table. Those from fixed on last for one block.
 	labels []int32
@@ -29,9 +29,13 @@ type joint struct {
 // newJoint returns a labeller for the tables, whose labels are exactly those of each table alone.
 func newJoint(mapper Mapper, level kernel.SIMD, s *standings) *joint {
 	tables := s.tables
-	j := &joint{verdicts: verdicts{standings: s, level: level}, coded: &Table{labels: make([]int32, mapper.Anchors())}}
+	j := &joint{verdicts: verdicts{standings: s, level: level}, coded: &Table{firm: make([]int32, mapper.Anchors())}}
 	known := map[string]int32{}
-	for anchor := range j.coded.labels {
+	for anchor := range j.coded.firm {
+		if slices.ContainsFunc(tables, func(t *Table) bool { return t.firm[anchor] == Disputed }) {
+			j.coded.firm[anchor] = Disputed
+			continue
+		}
 		var key []byte
 		for _, t := range tables {
 			key = binary.AppendUvarint(key, uint64(t.labels[anchor]))
@@ -42,7 +46,7 @@ func newJoint(mapper Mapper, level kernel.SIMD, s *standings) *joint {
 				j.labels = append(j.labels, t.labels[anchor])
 			}
 		}
-		j.coded.labels[anchor] = known[string(key)]
+		j.coded.firm[anchor] = known[string(key)]
 	}
 	j.fixed = len(j.labels)
 	// The grid of a dense worker holds codes as int16.

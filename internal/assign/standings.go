@@ -52,8 +52,8 @@ func newStandings(tables []*Table) *standings {
 					own.rest = max(own.rest, score)
 				}
 			}
-			if t.Border != nil {
-				s.addMarks(anchor, t.Border)
+			if t.border != nil {
+				s.addMarks(anchor, t.border)
 			}
 			own.end = int32(len(s.marks))
 			s.all = append(s.all, own)
@@ -98,14 +98,14 @@ func (v *verdicts) label(dst []int32, point []float32, anchors []int32, weights 
 	}
 	for table := range dst {
 		nearest := &v.rows[0][table]
+		if dst[table] = v.byMarks(v.marks[nearest.first:nearest.end]); dst[table] != Disputed {
+			continue
+		}
 		var differ int32
 		for _, row := range v.rows[1:] {
 			differ |= row[table].label ^ nearest.label
 		}
 		if dst[table] = nearest.label; differ == 0 {
-			continue
-		}
-		if dst[table] = v.byMarks(v.marks[nearest.first:nearest.end]); dst[table] != Disputed {
 			continue
 		}
 		if dst[table] = v.byBounds(table, weights); dst[table] == Disputed {

@@ -15,8 +15,8 @@ func (t *Table) Encode(file *modelfile.File) {
 	modelfile.Put(file, "scores.clusters", t.Scores.Indices)
 	modelfile.Put(file, "scores.offsets", t.Scores.Offsets)
 	modelfile.Put(file, "embedding", t.Embedding.Values)
-	if t.Border != nil {
-		t.Border.encode(file)
+	if t.border != nil {
+		t.border.encode(file)
 	}
 	if t.Tree != nil {
 		t.Tree.encode(file)
@@ -52,7 +52,7 @@ func DecodeTable(file *modelfile.File, anchors int) (*Table, error) {
 		return nil, file.Err()
 	}
 	table := NewTable(scores, embedding)
-	table.Border = decodeBorder(file, anchors, table.K())
+	table.SetBorder(decodeBorder(file, anchors, table.K()))
 	table.Tree = decodeTree(file, anchors, table.K())
 	table.Fence, table.Marks = decodeFence(file, anchors, table.K()), file.Has("outliers")
 	file.Require(table.Fence != nil || !table.Marks, "outliers")

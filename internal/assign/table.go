@@ -11,7 +11,7 @@ import (
 // None is the label of a row that belongs to no cluster.
 const None = -1
 
-// Disputed is what [Table.Agreed] gives for anchors of different clusters.
+// Disputed is what [Table.Agreed] gives for anchors of different clusters, or on a border.
 const Disputed = -1
 
 // Table is what a model knows of each anchor.
@@ -21,8 +21,6 @@ type Table struct {
 	Scores *sparse.CSR[float32]
 	// Embedding is U.
 	Embedding kernel.Points
-	// Border, if set, decides for the dense rows between clusters.
-	Border *Border
 	// Tree, if set, is the levels that the clustering is one of.
 	Tree *Tree
 	// Fence, if set, lowers the confidence of remote rows. With Marks, a [Reader] gives those past it the label [None].
@@ -30,6 +28,9 @@ type Table struct {
 	Marks bool
 
 	labels []int32
+	// border, if set, decides for the dense rows of some anchors. firm is labels, with Disputed for those.
+	border *Border
+	firm   []int32
 }
 
 // NewTable returns the table of the given rows, one for each anchor. The scores of a row must ascend by cluster.
@@ -40,6 +41,7 @@ func NewTable(scores *sparse.CSR[float32], embedding kernel.Points) *Table {
 			t.labels[anchor] = clusters[slices.Index(values, slices.Max(values))]
 		}
 	}
+	t.firm = t.labels
 	return t
 }
 
@@ -87,7 +89,7 @@ func (t *Table) Keep(kept []int32) *Table {
 		scores.Offsets = append(scores.Offsets, int64(len(scores.Values)))
 	}
 	table := NewTable(scores, t.Embedding)
-	table.Border = t.Border.keep(kept)
+	table.SetBorder(t.border.keep(kept))
 	return table
 }
 
@@ -96,9 +98,9 @@ func (t *Table) Agreed(anchors []int32) int32 {
 	if len(anchors) == 0 {
 		return 0
 	}
-	label := t.labels[anchors[0]]
+	label := t.firm[anchors[0]]
 	for _, anchor := range anchors[1:] {
-		if t.labels[anchor] != label {
+		if t.firm[anchor] != label {
 			return Disputed
 		}
 	}

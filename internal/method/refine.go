@@ -12,7 +12,9 @@ import (
 
 // Refining is the constants by which borders are redrawn on the rows' own neighbours.
 type Refining struct {
-	// Neighbors is the links of a doubtful row. A cluster with fewer sure rows cannot hold its own, and is left as it is.
+	// Anchors is how many of a row's nearest must agree, or else it is doubtful. Past those of its mix, that frees whole anchors to change sides.
+	Anchors int
+	// Neighbors is the links of a doubtful row. A cluster with fewer rows whose mix agrees cannot hold its own, and is left as it is.
 	Neighbors int
 	// Sweeps is how often labels spread along the links. More gain little, and wear small clusters away.
 	Sweeps int
@@ -58,7 +60,7 @@ func (r *refiner) refine(model *Model) error {
 		labels[i] = table.AnchorLabels()[r.anchorOf(row)]
 	}
 	spread(labels, table.K(), r.Refining.Sweeps, links, back)
-	table.Border = r.border(doubtful, labels)
+	table.SetBorder(r.border(doubtful, labels, table.AnchorLabels()))
 	return nil
 }
 
@@ -70,7 +72,8 @@ func (r *refiner) doubtful(table *assign.Table) (rows []int32) {
 	for i := range r.near.Len() {
 		if label := table.Agreed(r.near.Index[i*r.near.Count:][:r.Facts.Neighbors]); label != assign.Disputed {
 			sure[label]++
-		} else {
+		}
+		if anchors, _ := r.set.Near.At(i); table.Agreed(anchors[:min(r.Refining.Anchors, len(anchors))]) == assign.Disputed {
 			rows = append(rows, int32(i))
 		}
 	}
@@ -181,16 +184,25 @@ func likeliest(own int32, clusters []int32, sums []float32) belief {
 	return b
 }
 
-// border files the doubtful rows under their anchors. Where all of an anchor's have one label, one row says as much.
-func (r *refiner) border(doubtful, labels []int32) *assign.Border {
+// border files the rows of every anchor that has doubtful ones. Where all of them have one label, one row says as much.
+func (r *refiner) border(doubtful, found, own []int32) *assign.Border {
 	b := &assign.Border{Points: kernel.Points{Dim: r.points.Dim}, Offsets: []int32{0}}
-	for anchor, lo, hi := 0, 0, 0; anchor < r.set.Anchors().Len(); anchor, lo = anchor+1, hi {
-		mixed := false
-		for ; hi < len(doubtful) && int(r.anchorOf(doubtful[hi])) == anchor; hi++ {
-			mixed = mixed || labels[hi] != labels[lo]
-		}
-		for i := lo; i < hi && (mixed || i == lo); i++ {
-			b.Add(r.points.At(int(doubtful[i])), labels[i])
+	var labels []int32
+	for anchor, label := range own {
+		if len(doubtful) > 0 && int(r.anchorOf(doubtful[0])) == anchor {
+			rows := r.filed.Of(anchor)
+			labels = labels[:0]
+			for _, row := range rows {
+				if labels = append(labels, label); len(doubtful) > 0 && doubtful[0] == row {
+					labels[len(labels)-1], doubtful, found = found[0], doubtful[1:], found[1:]
+				}
+			}
+			if slices.Min(labels) == slices.Max(labels) {
+				rows = rows[:1]
+			}
+			for i, row := range rows {
+				b.Add(r.points.At(int(row)), labels[i])
+			}
 		}
 		b.EndAnchor()
 	}

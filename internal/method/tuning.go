@@ -50,7 +50,7 @@ func Default() Tuning {
 		Fencing:        Fencing{Probes: 16384, Rows: 12, Prior: 50, Tail: 0.0125, Near: 4, Far: 8, Excess: 1.6, Allowance: 1.3, Background: 30},
 		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Pile: 1, Density: 3, Faint: 0.02},
 		ManyDimensions: 2.7, Denser: 0.25, Trials: 7, Cut: cut.Default(),
-		Refining: Refining{Neighbors: 10, Sweeps: 4, RowsPerAnchor: 3, MostCandidates: 64},
+		Refining: Refining{Anchors: 5, Neighbors: 10, Sweeps: 4, RowsPerAnchor: 3, MostCandidates: 64},
 		Crowd: Crowding{
 			Covering:    anchor.Covering{Founders: 4, Kinship: 1.3, Reach: 0.4, Contrast: 4, Twins: 0.2, Border: 0.25},
 			LeastClouds: 64, LeastColumns: 48, Unexplained: 0.3, PilotRows: 4096, PilotShare: 16, PilotYield: 0.25, Covered: 0.7, RowsPerCloud: 48, LeastRows: 8,

@@ -25,6 +25,9 @@ func File(points kernel.Points, anchorOf func(point int32) int32, anchors int) *
 	return &Filed{points, anchors, graph.NewMembers(nearest, anchors)}
 }
 
+// Of returns the points of an anchor, ascending and without a copy.
+func (f *Filed) Of(anchor int) []int32 { return f.members.Of(anchor) }
+
 // ByAnchor returns the listed points in the order of their nearest anchors.
 func ByAnchor(ids []int32, anchorOf func(point int32) int32, anchors int) []int32 {
 	nearest, sorted := make([]int32, len(ids)), make([]int32, 0, len(ids))
@@ -53,7 +56,7 @@ func (f *Filed) Search(pool *parallel.Pool, level kernel.SIMD, ids []int32, prob
 		for rank := range anchors[0] {
 			for _, list := range anchors[:len(ids)] {
 				if s.isNew(list[rank]) {
-					s.candidates = append(s.candidates, f.members.Of(int(list[rank]))...)
+					s.candidates = append(s.candidates, f.Of(int(list[rank]))...)
 				}
 			}
 		}

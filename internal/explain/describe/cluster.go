@@ -99,7 +99,7 @@ func (b *best[T]) offer(score float64, item T) {
 
 // listed is how many rows and columns describe each of k clusters. It keeps the report of many clusters small.
 func listed(k int) (rows, columns int) {
-	return min(max(5000/k, 1), 5), min(max(3000/k, 1), 10)
+	return min(max(5000/k, 1), 5), min(max(6000/k, 1), 10)
 }
 
 // roundTo rounds x to the given number of digits of a scale.

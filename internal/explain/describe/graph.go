@@ -1,6 +1,8 @@
 package describe
 
 import (
+	"math"
+
 	"github.com/ascfast/ascfast/internal/graph"
 	"github.com/ascfast/ascfast/parallel"
 )
@@ -11,16 +13,19 @@ func Nodes(pool *parallel.Pool, g *graph.Graph, labels []int32, k int) ([]Cluste
 	nodes := make([]ties, g.Nodes())
 	err := pool.Blocks(len(nodes), 1+(1<<16)*len(nodes)/(g.Entries()+len(nodes)), func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			var inside, outside float64
+			var inside, all float64
 			neighbors, weights := g.Row(i)
+			own := labels[i]
 			for at, j := range neighbors {
-				if labels[j] != labels[i] {
-					outside += weights[at]
-				} else if int(j) != i {
-					inside += weights[at]
+				if int(j) == i {
+					continue
 				}
+				// A mask, where a branch would often be mispredicted.
+				same := uint64((int64(uint32(labels[j]^own)) - 1) >> 63)
+				inside += math.Float64frombits(math.Float64bits(weights[at]) & same)
+				all += weights[at]
 			}
-			nodes[i] = ties{float32(inside), float32(inside + outside)}
+			nodes[i] = ties{float32(inside), float32(all)}
 		}
 	})
 	clusters, central, all := make([]Cluster, k), make([]best[int], k), make([]float64, k)
@@ -32,7 +37,9 @@ func Nodes(pool *parallel.Pool, g *graph.Graph, labels []int32, k int) ([]Cluste
 			clusters[c].Size++
 			clusters[c].Inside += float64(node.inside)
 			all[c] += float64(node.all)
-			central[c].offer(float64(node.inside), i)
+			if central[c].wants(float64(node.inside)) {
+				central[c].offer(float64(node.inside), i)
+			}
 		}
 	}
 	for c := range clusters {

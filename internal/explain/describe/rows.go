@@ -25,17 +25,17 @@ func (t *Table) name(column int) string {
 	if t.Names != nil {
 		return t.Names[column]
 	}
-	if matrix, _ := rows.AsSparse(t.Source); matrix != nil {
+	if t.sparse() {
 		return "index " + strconv.Itoa(column)
 	}
 	return "column " + strconv.Itoa(column+1)
 }
 
 const (
-	// mostRows of a cluster give its means to a fourteenth of a standard deviation.
-	mostRows, leastRows = 200, 8
-	// sampleValues bounds what is read in all, until clusters are down to leastRows.
-	sampleValues = 1 << 20
+	// mostRows of a cluster give its means to a fourteenth of a standard deviation, and fairRows to a sixth.
+	mostRows, fairRows, leastRows = 200, 36, 8
+	// sampleValues bounds what is read in all, until clusters are down to leastRows. fewValues take no time to speak of.
+	sampleValues, fewValues = 1 << 20, 1 << 16
 	// leastEffect is Cohen's "small".
 	leastEffect = 0.2
 )
@@ -60,13 +60,13 @@ func Rows(env work.Env, t Table, labels members.Labels, sizes []int) ([]Cluster,
 	if err != nil {
 		return nil, err
 	}
-	quota := min(max(sampleValues/(len(groups)*profile.width()), leastRows), mostRows)
+	quota := t.quota(len(groups), profile.width())
 	samples, err := members.Pick(labels, groups, func(int) int { return quota })
 	if err != nil {
 		return nil, err
 	}
 	pool := env.Pool
-	if min(n, quota*len(groups))*profile.width() < sampleValues/16 {
+	if min(n, quota*len(groups))*profile.width() <= fewValues {
 		// Waking another thread would take longer than the work.
 		pool = pool.Serial()
 	}
@@ -85,6 +85,22 @@ func Rows(env work.Env, t Table, labels members.Labels, sizes []int) ([]Cluster,
 			clusters[c] = p.cluster(sizes[c])
 		}
 	})
+}
+
+// quota returns the number of rows to read of each group.
+func (t *Table) quota(groups, width int) int {
+	quota := min(max(sampleValues/(groups*width), leastRows), mostRows)
+	if t.sparse() {
+		return quota
+	}
+	// A fit reads dense rows so fast that more than a sixteenth of them would be felt.
+	n, _ := t.Dims()
+	return min(quota, max(max(n/16, fewValues/width)/groups, fairRows))
+}
+
+func (t *Table) sparse() bool {
+	matrix, _ := rows.AsSparse(t.Source)
+	return matrix != nil
 }
 
 func newProfiler(env work.Env, t Table, groups int) (profiler, error) {
@@ -135,7 +151,10 @@ func newPortrait(t *Table, k int, share float64, sample []int, size int) *portra
 	// The largest of many columns is chosen, and the rest is a sample too.
 	const standardErrors = 4
 	p := &portrait{table: t, share: share, sample: sample}
-	p.typical.limit, p.columns.limit = listed(k)
+	if p.typical.limit, p.columns.limit = listed(k); !t.sparse() {
+		// Words say little one by one, but a few numbers say most.
+		p.columns.limit = min(p.columns.limit, max(100/k, longInLine))
+	}
 	p.least = max(leastEffect, standardErrors*math.Sqrt(max(1/float64(len(sample))-1/float64(size), 0)))
 	if !(share < 1) {
 		p.least = math.Inf(1)

@@ -21,21 +21,22 @@ func (c *category) code(x float64) int32 {
 }
 
 // measure counts a group's levels, and takes a row to be the further from the centre the rarer its level is.
-func (c *category) measure(w *denseWorker, group int, codes []int32, distance []float32) {
-	if len(w.tally) <= len(c.all) {
-		w.tally = make([]float64, len(c.all)+1)
+func (c *category) measure(room *[]float64, group int, codes []int32, weights, distance []float32) {
+	if len(*room) <= len(c.all) {
+		*room = make([]float64, len(c.all)+1)
+	}
+	tally := *room
+	for i, level := range codes {
+		tally[level] += float64(weights[i])
 	}
 	for i, level := range codes {
-		w.tally[level] += float64(w.weights[i])
-	}
-	for i, level := range codes {
-		distance[i] += 2 * float32(1-w.tally[level])
+		distance[i] += 2 * float32(1-tally[level])
 	}
 	for _, level := range codes {
-		if w.tally[level] > 0 && int(level) < len(c.all) {
-			c.groups[group] = append(c.groups[group], levelShare{level, min(w.tally[level], 1)})
+		if tally[level] > 0 && int(level) < len(c.all) {
+			c.groups[group] = append(c.groups[group], levelShare{level, min(tally[level], 1)})
 		}
-		w.tally[level] = 0
+		tally[level] = 0
 	}
 }
 

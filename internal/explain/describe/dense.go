@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ascfast/ascfast/internal/frame/sample"
+	"github.com/ascfast/ascfast/internal/machine/pages"
 	"github.com/ascfast/ascfast/internal/simd"
 	"github.com/ascfast/ascfast/internal/work"
 	"github.com/ascfast/ascfast/kernel"
@@ -96,66 +97,89 @@ func (d *dense) learnUnits() error {
 
 func (d *dense) width() int { return len(d.gain) }
 
-func (d *dense) measure(worker, group int, sample []int) (float64, error) {
-	w, width, count := &d.workers[worker], d.width(), len(sample)
-	total, err := d.read(w, sample)
-	if err != nil || total == 0 {
-		return 0, err
+func (d *dense) measure(worker, first int, samples [][]int, weights []float64) error {
+	w, width := &d.workers[worker], d.width()
+	if err := d.read(w, samples); err != nil {
+		return err
 	}
-	room := make([]float32, 2*width+count)
+	lo := 0
+	for at, sample := range samples {
+		hi := lo + len(sample)
+		var total float64
+		for _, weight := range w.weights[lo:hi] {
+			total += float64(weight)
+		}
+		if total > 0 {
+			for i := lo; i < hi; i++ {
+				w.weights[i] = float32(float64(w.weights[i]) / total)
+			}
+			g := d.measureGroup(kernel.Points{Dim: width, Values: w.points[lo*width : hi*width]}, w.weights[lo:hi])
+			for c := range d.categories {
+				d.categories[c].measure(&w.tally, first+at, w.codes[c*len(w.weights):][lo:hi], w.weights[lo:hi], g.distance)
+			}
+			d.groups[first+at], weights[at] = g, total/float64(len(sample))
+		}
+		lo = hi
+	}
+	return nil
+}
+
+// measureGroup centres points, whose weights add up to 1.
+func (d *dense) measureGroup(points kernel.Points, weights []float32) denseGroup {
+	width := points.Dim
+	room := make([]float32, 2*width+len(weights))
 	g := denseGroup{mean: room[:width], variance: room[width : 2*width], distance: room[2*width:]}
-	points := kernel.Points{Dim: width, Values: w.points}
-	for i := range count {
-		w.weights[i] /= float32(total)
-		d.level.AddScaled(g.mean, points.At(i), w.weights[i])
+	for i, weight := range weights {
+		d.level.AddScaled(g.mean, points.At(i), weight)
 	}
 	var lengths []float32
 	if d.Cosine && !d.Rescaled {
-		lengths = make([]float32, count)
-		d.level.SquaredNorms(lengths, w.points, width)
+		lengths = make([]float32, len(weights))
+		d.level.SquaredNorms(lengths, points.Values, width)
 	}
-	for i := range count {
+	for i := range weights {
 		d.level.AddScaled(points.At(i), g.mean, -1)
 	}
-	simd.ColumnDots(d.level, g.variance, w.points, w.points, w.weights)
-	d.level.SquaredNorms(g.distance, w.points, width)
-	if lengths != nil {
+	simd.ColumnDots(d.level, g.variance, points.Values, points.Values, weights)
+	if d.level.SquaredNorms(g.distance, points.Values, width); lengths != nil {
 		d.toAngles(g, lengths)
 	}
-	for at := range d.categories {
-		d.categories[at].measure(w, group, w.codes[at*count:][:count], g.distance)
-	}
-	d.groups[group] = g
-	return total / float64(count), nil
+	return g
 }
 
-// read fills the worker with the sample, and returns its weight.
-func (d *dense) read(w *denseWorker, sample []int) (total float64, err error) {
-	width, count := d.width(), len(sample)
-	w.points, w.weights, w.codes = kernel.Resize(w.points, count*width), kernel.Resize(w.weights, count), kernel.Resize(w.codes, count*len(d.categories))
-	for i, row := range sample {
-		block, err := d.Read(row, 1, &w.scratch)
+// read fills the worker with the samples, one after another. It takes their rows in the input's order.
+func (d *dense) read(w *denseWorker, samples [][]int) error {
+	listed, width := slices.Concat(samples...), d.width()
+	order := kernel.Sequence(len(listed))
+	if len(samples) > 1 {
+		slices.SortFunc(order, func(a, b int32) int { return listed[a] - listed[b] })
+	}
+	if len(w.points) < len(listed)*width {
+		w.points = pages.Make[float32]((len(listed) + len(listed)/8) * width)
+	}
+	w.weights, w.codes = kernel.Resize(w.weights, len(listed)), kernel.Resize(w.codes, len(listed)*len(d.categories))
+	for _, i := range order {
+		block, err := d.Read(listed[i], 1, &w.scratch)
 		if err != nil {
-			return 0, err
+			return err
 		}
-		point, finite := w.points[i*width:][:width], false
+		point, finite := w.points[int(i)*width:][:width], false
 		if block.Float32 != nil {
 			finite = d.level.Standardize32(point, block.Float32, d.centre, d.gain)
 		} else {
 			finite = d.level.Standardize64(point, block.Float64, d.centre, d.gain)
 		}
 		if !finite {
-			return 0, &rows.Error{Row: row, Column: -1, Err: rows.ErrNotFinite}
+			return &rows.Error{Row: listed[i], Column: -1, Err: rows.ErrNotFinite}
 		}
-		for at, c := range d.categories {
-			w.codes[at*count+i] = c.code(block.At(c.column))
+		for c := range d.categories {
+			w.codes[c*len(listed)+int(i)] = d.categories[c].code(block.At(d.categories[c].column))
 		}
 		if w.weights[i] = 1; block.Weights != nil {
-			w.weights[i] = float32(min(block.Weights[0], math.MaxFloat32/float64(2*count)))
+			w.weights[i] = float32(min(block.Weights[0], math.MaxFloat32))
 		}
-		total += float64(w.weights[i])
 	}
-	return total, nil
+	return nil
 }
 
 // toAngles turns the distances into what falls as the cosine with the mean rises.

@@ -35,7 +35,7 @@ const (
 	// mostRows of a cluster give its means to a fourteenth of a standard deviation, and fairRows to a sixth.
 	mostRows, fairRows, leastRows = 200, 36, 8
 	// sampleValues bounds what is read in all, until clusters are down to leastRows. fewValues take no time to speak of.
-	sampleValues, fewValues = 1 << 20, 1 << 16
+	sampleValues, fewValues = 1 << 19, 1 << 16
 	// leastEffect is Cohen's "small".
 	leastEffect = 0.2
 )
@@ -44,8 +44,8 @@ const (
 type profiler interface {
 	// width is the number of values in a row.
 	width() int
-	// measure reads the sample of a group, and returns its mean weight. Calls overlap, but not for one worker.
-	measure(worker, group int, sample []int) (weight float64, err error)
+	// measure reads the samples of the groups from first on, and sets their mean weights. Calls overlap, but not for one worker.
+	measure(worker, first int, samples [][]int, weights []float64) error
 	// total adds up the groups, which have the given shares of all weight.
 	total(shares []float64)
 	// compare offers a group's rows and columns to its portrait.
@@ -70,7 +70,7 @@ func Rows(env work.Env, t Table, labels members.Labels, sizes []int) ([]Cluster,
 		// Waking another thread would take longer than the work.
 		pool = pool.Serial()
 	}
-	shares, err := measureAll(pool, profile, groups, samples)
+	shares, err := measureAll(pool, profile, groups, samples, quota)
 	if err != nil {
 		return nil, err
 	}
@@ -111,13 +111,18 @@ func newProfiler(env work.Env, t Table, groups int) (profiler, error) {
 }
 
 // measureAll returns each group's share of all weight.
-func measureAll(pool *parallel.Pool, profile profiler, groups members.Groups, samples [][]int) ([]float64, error) {
+func measureAll(pool *parallel.Pool, profile profiler, groups members.Groups, samples [][]int, quota int) ([]float64, error) {
+	// A large file is paged in as it is read, so many groups share one walk through it.
+	const largeValues, walkValues = 1 << 25, 1 << 22
+	batch := 1
+	if groups.Rows()*profile.width() > largeValues {
+		walks := parallel.BlockCount(len(groups)*quota*profile.width(), walkValues*pool.Threads()) * pool.Threads()
+		batch = parallel.BlockCount(len(groups), walks)
+	}
 	shares := make([]float64, len(groups))
-	err := pool.Try(len(groups), func(worker, g int) (err error) {
-		if len(samples[g]) > 0 {
-			shares[g], err = profile.measure(worker, g, samples[g])
-		}
-		return err
+	err := pool.Try(parallel.BlockCount(len(groups), batch), func(worker, task int) error {
+		lo, hi := task*batch, min((task+1)*batch, len(groups))
+		return profile.measure(worker, lo, samples[lo:hi], shares[lo:hi])
 	})
 	var total float64
 	for g, size := range groups {

@@ -30,8 +30,8 @@ func newSparse(matrix *sparse.CSR[float32], weights []float64, groups, threads i
 	return &sparseRows{matrix: matrix, weights: weights, groups: make([][]usage, groups), places: make([][]int32, threads)}
 }
 
-// width allows for scattered values, which cost several times as much as dense ones.
-func (s *sparseRows) width() int { return 1 + 4*len(s.matrix.Values)/s.matrix.Rows }
+// width allows for scattered values, which cost more than dense ones.
+func (s *sparseRows) width() int { return 1 + 2*len(s.matrix.Values)/s.matrix.Rows }
 
 func (s *sparseRows) weight(row int) float64 {
 	if s.weights == nil {
@@ -62,7 +62,14 @@ func (s *sparseRows) placesOf(worker int) []int32 {
 	return s.places[worker]
 }
 
-func (s *sparseRows) measure(worker, group int, sample []int) (float64, error) {
+func (s *sparseRows) measure(worker, first int, samples [][]int, weights []float64) error {
+	for at, sample := range samples {
+		weights[at] = s.measureGroup(worker, first+at, sample)
+	}
+	return nil
+}
+
+func (s *sparseRows) measureGroup(worker, group int, sample []int) float64 {
 	var total float64
 	for _, row := range sample {
 		total += s.weight(row)
@@ -80,7 +87,7 @@ func (s *sparseRows) measure(worker, group int, sample []int) (float64, error) {
 		}
 	}
 	forget(places, s.groups[group])
-	return total / float64(len(sample)), nil
+	return total / float64(max(len(sample), 1))
 }
 
 func (s *sparseRows) total(shares []float64) {

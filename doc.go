@@ -4,7 +4,8 @@
 // graph between them from a bounded sample, cuts that graph by its
 // eigenvectors, and labels every row in one streaming pass. The [Model] that it
 // returns labels and embeds new rows in the same way. [FitGraph] clusters the
-// nodes of a graph.
+// nodes of a graph. [Result.Describe] says what the clusters are, and the
+// package explore draws them.
 //
 // One seed gives the same labels at any thread count. The package keeps no
 // global state, prints nothing, and reports bad input as a [DataError] or an

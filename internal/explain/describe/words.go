@@ -71,6 +71,10 @@ func (c Column) Figures() (own, rest string) {
 	case Late, Early:
 		return date(c.Mean, gap), date(c.Rest, gap)
 	}
+	// One digit more keeps a small figure beside a large one from reading as zero.
+	if small := min(math.Abs(c.Mean), math.Abs(c.Rest)); small > gap/200 && small < gap/10 {
+		gap /= 10
+	}
 	return number(c.Mean, gap), number(c.Rest, gap)
 }
 
@@ -85,10 +89,6 @@ func date(seconds, gap float64) string {
 }
 
 func number(x, gap float64) string {
-	// A small figure beside a large one gets a digit more.
-	if math.Abs(x) < gap/2 && x != 0 {
-		gap /= 10
-	}
 	x = roundTo(x, gap, 2)
 	if math.Abs(x) >= 1e15 || !(gap > 1e-6) {
 		return strconv.FormatFloat(x, 'g', 12, 64)

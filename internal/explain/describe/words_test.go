@@ -6,7 +6,7 @@ func TestFiguresShowTheDifference(t *testing.T) {
 	for want, column := range map[string]Column{
 		"high x (82,000 against 51,000)":                            {Differs: High, Mean: 82_345, Rest: 51_234},
 		"low x (-1,234.6 against -1,230.1)":                         {Differs: Low, Mean: -1234.56, Rest: -1230.12},
-		"low x (-120 against 4)":                                    {Differs: Low, Mean: -123, Rest: 4.2},
+		"low x (-123 against 4)":                                    {Differs: Low, Mean: -123, Rest: 4.2},
 		"high x (0.0031 against 0.0020)":                            {Differs: High, Mean: 0.00312, Rest: 0.002},
 		"high x (3e-20 against 1e-20)":                              {Differs: High, Mean: 3e-20, Rest: 1e-20},
 		"late x (2024-03-01 against 2021-01-01)":                    {Differs: Late, Mean: 1709290000, Rest: 1609470000},

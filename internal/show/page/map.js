@@ -130,7 +130,9 @@ class DotMap {
   // The largest clusters get their numbers first. Zooming in makes room for the others.
   drawNumbers() {
     const { context } = this, { clusters, largestFirst, selected } = this.view, taken = [];
-    const radius = Math.max(11, context.measureText(clusters.length - 1).width / 2 + 5), gap = (clusters.length > 100 ? 5 : 1.8) * radius;
+    const radius = Math.max(11, context.measureText(clusters.length - 1).width / 2 + 5);
+    // Among many, a disc would hide its cluster, so the number stands above it.
+    const many = clusters.length > 100, gap = (many ? 3 : 1.8) * radius;
     context.textAlign = "center";
     for (const label of selected < 0 ? largestFirst : [selected, ...largestFirst]) {
       if (clusters[label].centre < 0) continue;
@@ -138,9 +140,10 @@ class DotMap {
       if (x < 0 || y < 0 || x > this.width || y > this.height || taken.some(([a, b]) => Math.abs(a - x) < gap && Math.abs(b - y) < gap)) continue;
       taken.push([x, y]);
       context.globalAlpha = selected < 0 || label === selected ? 1 : 0.55;
-      this.disc([x, y], radius, clusters[label].colour, "#fff");
+      if (many) Object.assign(context, { strokeStyle: "#fff", lineWidth: 4, lineJoin: "round" }).strokeText(label, x, y - 12);
+      else this.disc([x, y], radius, clusters[label].colour, "#fff");
       context.fillStyle = "#222";
-      context.fillText(label, x, y + 1);
+      context.fillText(label, x, many ? y - 12 : y + 1);
     }
     context.globalAlpha = 1;
   }

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// MaxBytes bounds a page.
+// MaxBytes bounds a page, unless the clusters of its chosen level alone need more.
 const MaxBytes = 9_500_000
 
 var (

@@ -47,8 +47,10 @@ func ChooseColours(colours []int, x, y []float64) {
 		}
 		// closeness is that of the nearest cluster of each colour.
 		var closeness [len(palette)]float64
-		for other, colour := range colours {
-			if colour != Unset {
+		// Among tens of thousands, a likeness is not worth the search.
+		const reach = 5000
+		for other := max(c-reach, 0); other < min(c+reach, len(colours)); other++ {
+			if colour := colours[other]; colour != Unset {
 				dx, dy := x[c]-x[other], y[c]-y[other]
 				closeness[colour] = max(closeness[colour], 1/(dx*dx+dy*dy+1e-100), math.SmallestNonzeroFloat64)
 			}

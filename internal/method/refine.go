@@ -132,58 +132,6 @@ func linkWeights(level kernel.SIMD, squared []float32, decay float32) {
 	level.Exp(squared, -decay)
 }
 
-// belief is a row's two likeliest clusters, so that the cost of a sweep does not grow with k.
-type belief struct {
-	first, second int32
-	// share is that of the second.
-	share float32
-}
-
-// spread sets each label to the weighted mean of its neighbours', in place and so many times, and then to the likeliest.
-func spread(labels []int32, k, sweeps int, graphs ...*sparse.CSR[float32]) {
-	beliefs, sums := make([]belief, len(labels)+k), make([]float32, k)
-	for i, label := range slices.Concat(labels, kernel.Sequence(k)) {
-		beliefs[i] = belief{label, label, 0}
-	}
-	var heard []int32
-	for range sweeps {
-		for i := range labels {
-			heard = heard[:0]
-			for _, links := range graphs {
-				others, weights := links.Row(i)
-				for at, other := range others {
-					b := beliefs[other]
-					if sums[b.first] == 0 || sums[b.second] == 0 {
-						heard = append(heard, b.first, b.second)
-					}
-					sums[b.first] += weights[at] * (1 - b.share)
-					sums[b.second] += weights[at] * b.share
-				}
-			}
-			beliefs[i] = likeliest(beliefs[i].first, heard, sums)
-			labels[i] = beliefs[i].first
-		}
-	}
-}
-
-// likeliest returns the belief that the sums of the listed clusters make, or else that in own. It clears the sums.
-func likeliest(own int32, clusters []int32, sums []float32) belief {
-	b := belief{own, own, 0}
-	var top, next float32
-	for _, cluster := range clusters {
-		if sum := sums[cluster]; sum > top {
-			b.first, b.second, top, next = cluster, b.first, sum, top
-		} else if sum > next {
-			b.second, next = cluster, sum
-		}
-		sums[cluster] = 0
-	}
-	if next > 0 {
-		b.share = next / (top + next)
-	}
-	return b
-}
-
 // border files the rows of every anchor that has doubtful ones. Where all of them have one label, one row says as much.
 func (r *refiner) border(doubtful, found, own []int32) *assign.Border {
 	b := &assign.Border{Points: kernel.Points{Dim: r.points.Dim}, Offsets: []int32{0}}

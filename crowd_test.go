@@ -56,6 +56,7 @@ func TestCrowdsAreFoundWithAndWithoutK(t *testing.T) {
 		"classes that no projection holds": {k: 200, columns: 400, spread: 0.6, size: equally(16)},
 		"a long tail":                      {k: 400, columns: 96, spread: 1.2, size: longTail(1000)},
 		"more than the first sample shows": {k: 1500, columns: 96, spread: 1.3, size: equally(16)},
+		"classes of a few rows":            {k: 4000, columns: 64, spread: 2.2, size: equally(9)},
 		"a large class at the centre":      {k: 150, columns: 96, spread: 1.2, size: longTail(600), move: func(centres [][]float64) { clear(centres[0]) }},
 		"families of classes": {k: 400, columns: 128, spread: 0.9, size: equally(24), move: func(centres [][]float64) {
 			for class, centre := range slices.Backward(centres) {

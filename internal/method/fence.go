@@ -3,6 +3,7 @@ package method
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/cut"
@@ -69,13 +70,18 @@ func (s *survey) spreads(labels []int32, stray []bool, k int, by Fencing) (media
 		}
 	}
 	medians, spreads = make([]float32, k), make([]float32, k)
+	of := func(values []float32) (median, spread float32) {
+		median = kernel.Select(values, len(values)/2)
+		return median, median - kernel.Select(values, len(values)/10)
+	}
+	// Among thousands of clusters, most have no probe.
+	ofAll := sync.OnceValues(func() (float32, float32) { return of(slices.Clone(s.sparsity)) })
 	measure := func(cluster int) {
-		values := within[cluster]
-		if len(values) == 0 {
-			values = slices.Clone(s.sparsity)
+		if len(within[cluster]) == 0 {
+			medians[cluster], spreads[cluster] = ofAll()
+		} else {
+			medians[cluster], spreads[cluster] = of(within[cluster])
 		}
-		medians[cluster] = kernel.Select(values, len(values)/2)
-		spreads[cluster] = medians[cluster] - kernel.Select(values, len(values)/10)
 	}
 	for cluster := range k {
 		measure(cluster)

@@ -67,22 +67,29 @@ func (c *Cover) coverRest() error {
 			return c.level.SquaredDistance(c.points.At(int(i)), rest.mean) >= c.served[i]
 		})
 	}
-	radii := make([]float32, c.Len())
-	for i, a := range c.clouds {
-		radii[i] = a.radius
-	}
-	if len(rest.members) > 1 && rest.radius < looser*kernel.Select(radii, len(radii)/2) && c.isRound(&rest) {
+	if len(rest.members) > 1 && rest.radius < looser*c.usualRadius() && c.isRound(&rest) {
 		c.clouds = append(c.clouds, rest)
 		c.close(rest.members)
 	}
 	return nil
 }
 
+func (c *Cover) usualRadius() float32 {
+	radii := make([]float32, c.Len())
+	for i, a := range c.clouds {
+		radii[i] = a.radius
+	}
+	return kernel.Select(radii, len(radii)/2)
+}
+
 // divide replaces each cloud that is made of clouds by those, from the first on.
 // Beside other families, a family of classes stands apart as one. A few clouds are tried first, as most data has none.
 func (c *Cover) divide(first int) error {
-	const probes = 24
+	const probes, wide = 24, 1.5
 	clouds := c.clouds[first:]
+	if len(clouds) == 0 {
+		return nil
+	}
 	parts := make([][]cloud, len(clouds))
 	try := func(chosen []int32) error {
 		return c.pool.Try(len(chosen), func(_, at int) (err error) {
@@ -92,10 +99,18 @@ func (c *Cover) divide(first int) error {
 			return err
 		})
 	}
-	if err := try(bySize(clouds, probes)); err != nil || !slices.ContainsFunc(parts, func(p []cloud) bool { return len(p) > 1 }) {
-		return err
+	divided := func() bool { return slices.ContainsFunc(parts, func(p []cloud) bool { return len(p) > 1 }) }
+	err := try(bySize(clouds, probes))
+	rest := kernel.Sequence(len(clouds))
+	if !divided() {
+		// A mixture of a few classes is rare, but plainly wide.
+		usual := c.usualRadius()
+		rest = slices.DeleteFunc(rest, func(i int32) bool { return clouds[i].radius < wide*usual })
 	}
-	if err := try(kernel.Sequence(len(clouds))); err != nil {
+	if err == nil {
+		err = try(rest)
+	}
+	if err != nil || !divided() {
 		return err
 	}
 	kept, fresh := c.clouds[:first], []cloud(nil)

@@ -83,3 +83,12 @@ func ExactValues(source Source) []float64 {
 	}
 	return nil
 }
+
+// Half widens an IEEE 754 binary16. The product moves the exponent's bias, also for subnormals.
+func Half(bits uint16) float32 {
+	wide := uint32(bits&0x8000)<<16 | uint32(bits&0x7fff)<<13
+	if bits&0x7c00 == 0x7c00 {
+		return math.Float32frombits(wide | 0x7f800000)
+	}
+	return math.Float32frombits(wide) * 0x1p112
+}

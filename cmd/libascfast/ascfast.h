@@ -45,7 +45,8 @@ typedef enum ascfast_type {
 	ASCFAST_UINT8 = 7,
 	ASCFAST_UINT16 = 8,
 	ASCFAST_UINT32 = 9,
-	ASCFAST_UINT64 = 10
+	ASCFAST_UINT64 = 10,
+	ASCFAST_FLOAT16 = 11
 } ascfast_type;
 
 /* A view of the caller's matrix, which is only read. Leave unused fields zero. */

@@ -59,6 +59,8 @@ func denseSource(m *C.ascfast_matrix) (rows.Source, error) {
 			return rows.Float64(unsafe.Slice((*float64)(m.values), at.rows*at.columns), at.columns), nil
 		}
 		return wide[float64]{at}, nil
+	case C.ASCFAST_FLOAT16:
+		return half{at}, nil
 	case C.ASCFAST_INT8:
 		return narrow[int8]{at}, nil
 	case C.ASCFAST_INT16:

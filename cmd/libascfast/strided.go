@@ -32,6 +32,18 @@ func (s narrow[T]) Read(first, count int, scratch *rows.Scratch) (rows.Block, er
 	return rows.Block{Float32: gather[T](scratch.Float32(count*s.columns), &s.layout, first, count)}, nil
 }
 
+// half is a source of float16.
+type half struct{ layout }
+
+func (s half) Read(first, count int, scratch *rows.Scratch) (rows.Block, error) {
+	// A float32 holds the 16 bits exactly.
+	values := gather[uint16](scratch.Float32(count*s.columns), &s.layout, first, count)
+	for i, bits := range values {
+		values[i] = rows.Half(uint16(bits))
+	}
+	return rows.Block{Float32: values}, nil
+}
+
 // wide is a source of elements that need float64.
 type wide[T number] struct{ layout }
 

@@ -61,7 +61,7 @@ def test_booleans_and_broadcasts():
     assert_array_equal(estimator.transform(np.broadcast_to(5.0, (9, 3))), estimator.transform(np.full((9, 3), 5)))
 
 
-@pytest.mark.parametrize("form", ["f4", "f8", "u1", "fortran", "frame", "memmap"])
+@pytest.mark.parametrize("form", ["f2", "f4", "f8", "u1", "fortran", "frame", "memmap"])
 def test_is_not_copied(form, tmp_path):
     data = np.tile(X, (40, 20))
     if form == "memmap":

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/ascfast/ascfast/dataio/internal/store"
+	"github.com/ascfast/ascfast/rows"
 )
 
 // Type is a stored number's type, in NumPy's terms.
@@ -92,7 +93,7 @@ func decode[T store.Number](dst []T, src []byte, t Type, w walk) {
 	switch int(t.Kind)<<8 | t.Size {
 	case 'f'<<8 | 2:
 		for i := range w.n {
-			dst[i*w.step] = T(half(binary.NativeEndian.Uint16(src[i*w.sourceStep:])))
+			dst[i*w.step] = T(rows.Half(binary.NativeEndian.Uint16(src[i*w.sourceStep:])))
 		}
 	case 'f'<<8 | 4:
 		convert[float32](dst, src, w)
@@ -131,13 +132,4 @@ func convert[S, T store.Number](dst []T, src []byte, w walk) {
 	for i, at, sourceAt := w.n, 0, 0; i > 0; i, at, sourceAt = i-1, at+step, sourceAt+w.sourceStep {
 		*(*T)(unsafe.Add(to, at)) = T(*(*S)(unsafe.Add(from, sourceAt)))
 	}
-}
-
-// half widens an IEEE 754 binary16. The product moves the exponent's bias, also for subnormals.
-func half(bits uint16) float32 {
-	wide := uint32(bits&0x8000)<<16 | uint32(bits&0x7fff)<<13
-	if bits&0x7c00 == 0x7c00 {
-		return math.Float32frombits(wide | 0x7f800000)
-	}
-	return math.Float32frombits(wide) * 0x1p112
 }

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-_CODES = ("f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8")  # in the order of ascfast_type
+_CODES = ("f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2")  # in the order of ascfast_type
 _TYPES = {np.dtype(code): number for number, code in enumerate(_CODES, start=1)}
 
 

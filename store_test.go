@@ -41,6 +41,8 @@ func TestReleasedModelsPredictAsTheyDid(t *testing.T) {
 			Names           []string
 			Rows, Embedding []float32
 			Labels          []int32
+			// Version 1 has no Levels.
+			Levels [][]int32
 		}
 		if err := json.Unmarshal(readFile(t, strings.TrimSuffix(path, "model")+"json"), &want); err != nil {
 			t.Fatal(err)
@@ -57,6 +59,13 @@ func TestReleasedModelsPredictAsTheyDid(t *testing.T) {
 		embedding, err := model.Transform(t.Context(), data, ascfast.Runtime{})
 		if err != nil || !slices.EqualFunc(embedding.Values, want.Embedding, func(a, b float32) bool { return max(a-b, b-a) < 1e-3 }) {
 			t.Errorf("%s: embedding %v, error %v", path, embedding.Values, err)
+		}
+		levels, err := model.PredictLevels(t.Context(), data, ascfast.Runtime{})
+		if want.Levels == nil {
+			want.Levels = [][]int32{want.Labels}
+		}
+		if err != nil || !slices.EqualFunc(levels, want.Levels, func(l ascfast.Level, labels []int32) bool { return slices.Equal(l.Labels, labels) }) {
+			t.Errorf("%s: levels %v, error %v", path, levels, err)
 		}
 	}
 }
@@ -95,7 +104,8 @@ func TestDamageUnderARightChecksumNeverCrashes(t *testing.T) {
 				continue
 			}
 			row := rows.Float32(slices.Repeat([]float32{1}, model.Columns()), model.Columns())
-			_, err = model.Transform(t.Context(), row, ascfast.Runtime{Threads: 1})
+			all := ascfast.Outputs{Embedding: true, Confidence: true, Levels: true}
+			err = model.Stream(t.Context(), row, ascfast.Runtime{Threads: 1}, all, func(ascfast.Batch) error { return nil })
 			if _, crashed := errors.AsType[*parallel.PanicError](err); crashed {
 				t.Errorf("%s with byte %d changed: %v", path, at, err)
 			}

@@ -2,6 +2,7 @@ package segment
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/parallel"
@@ -90,6 +91,17 @@ func (c *cutter) autoRegions() ([]uint8, error) {
 	for k := 2; k < len(values) && 1-values[k-1] < cheapCut; k++ {
 		if gap := (1 - values[k] + freeCut) / (1 - values[k-1] + freeCut); gap > bestGap {
 			best, bestGap = k, gap
+		}
+	}
+	// A cut into fewer sets odd superpixels aside, and their cheap eigenvalues go with them.
+	for costly := best > 1; costly; {
+		narrow, err := c.fit(best)
+		if err != nil {
+			return nil, err
+		}
+		first := slices.IndexFunc(narrow.Eigenvalues, func(value float64) bool { return 1-value >= cheapCut })
+		if costly = 0 < first && first < best; costly {
+			best = first
 		}
 	}
 	found, err := c.cut(best)

@@ -16,8 +16,14 @@ type survey struct {
 	sparsity []float32
 }
 
-// probeStep returns the step between the probed rows, out of n.
-func (t *Training) probeStep(n int) int { return 1 + n/t.Fencing.Probes }
+// probeStep returns the step between the probed rows, out of n. A fit that marks no outliers spends less on them.
+func (t *Training) probeStep(n int) int {
+	const fewer = 8
+	if t.Outliers {
+		return 1 + n/t.Fencing.Probes
+	}
+	return 1 + n/max(t.Fencing.Probes/fewer, t.Facts.Anchors)
+}
 
 // surveyDense probes the sample. The probes stand for new rows: a row's own
 // anchor is measured as if the row had not helped to place it.

@@ -101,7 +101,7 @@ func togetherOnMap(places kernel.Points, labels []int32) float64 {
 
 func TestMapKeepsGroupsTogetherAndPlacesNewRows(t *testing.T) {
 	const columns, k = 24, 12
-	values, labels := standingOut(6000, columns, k, 3)
+	values, labels := standingOut(9000, columns, k, 3)
 	fresh, _ := standingOut(600, columns, k, 4)
 	for _, method := range []ascfast.Method{ascfast.ASC, ascfast.Nystrom} {
 		var first kernel.Points

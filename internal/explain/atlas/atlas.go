@@ -31,7 +31,7 @@ type Atlas struct {
 
 const (
 	// A row's cost grows with the landmarks, and the map gains little past evenLandmarks.
-	evenLandmarks = 5000
+	evenLandmarks = 8000
 	// Small clusters get up to so many more, so that each has landmarks enough to link to one another.
 	spareLandmarks = 20_000
 )

@@ -23,6 +23,7 @@ type Crowding struct {
 	// PilotRows, or one row in PilotShare, tell at little cost whether there are clouds.
 	PilotRows, PilotShare int
 	// PilotYield is the share of the pilot's seeds that must find a cloud, and Covered that of the sample which clouds must hold.
+	// Sentence embeddings have small clouds within their classes, which hold up to three rows in four.
 	PilotYield, Covered float64
 	// RowsPerCloud of the sample leave the small clouds of a long tail enough to be found.
 	RowsPerCloud int

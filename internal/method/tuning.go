@@ -53,7 +53,7 @@ func Default() Tuning {
 		Refining: Refining{Anchors: 5, Neighbors: 10, Sweeps: 4, RowsPerAnchor: 3, MostCandidates: 64},
 		Crowd: Crowding{
 			Covering:    anchor.Covering{Founders: 4, Kinship: 1.3, Reach: 0.4, Contrast: 4, Twins: 0.2, Border: 0.25},
-			LeastClouds: 64, LeastColumns: 48, Unexplained: 0.3, PilotRows: 4096, PilotShare: 16, PilotYield: 0.25, Covered: 0.7, RowsPerCloud: 48, LeastRows: 8,
+			LeastClouds: 64, LeastColumns: 48, Unexplained: 0.3, PilotRows: 4096, PilotShare: 16, PilotYield: 0.25, Covered: 0.85, RowsPerCloud: 48, LeastRows: 8,
 		},
 	}
 }

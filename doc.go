@@ -1,7 +1,7 @@
 // Package ascfast is anchor-based spectral clustering (Zhang, Zhong and Dong, 2018).
 //
-// [Fit] needs only the rows and k. It learns a few thousand anchors and the
-// graph between them from a bounded sample, cuts that graph by its
+// [Fit] needs only the rows, and k or [AutoK]. It learns a few thousand anchors and the
+// graph between them from a bounded sample, cuts that graph along its valleys or by its
 // eigenvectors, and labels every row in one streaming pass. The [Model] that it
 // returns labels and embeds new rows in the same way. [FitGraph] clusters the
 // nodes of a graph. [Result.Describe] says what the clusters are, and the

@@ -152,7 +152,7 @@ type GraphOptions struct {
 	// Tolerance is the residual at which the iterative eigensolver stops. Zero picks it.
 	Tolerance float64
 	// Regularization is τ, added to every degree, as a share of the mean degree.
-	// Zero picks it from the graph, and Unregularized leaves it out.
+	// Zero adds none and sets loose nodes aside, and Unregularized does neither.
 	Regularization float64
 }
 

@@ -25,7 +25,7 @@ type Result struct {
 	Levels  []Level `json:"levels"`
 	// Eigenvalues are the largest of the normalised affinity, from 1 down.
 	Eigenvalues []float64 `json:"eigenvalues"`
-	// Components counts the detached groups of the graph, fragments included.
+	// Components counts the detached groups of the graph, strays included.
 	Components int `json:"components"`
 	// Evidence scores each k that AutoK considered.
 	Evidence []KScore `json:"auto_k,omitempty"`

@@ -12,16 +12,16 @@ const module = "github.com/ascfast/ascfast"
 // layers lists packages from the bottom up. Each may depend only on those of
 // earlier lines. A package that is not listed is bound through those that are.
 var layers = [][]string{
-	{"/parallel", "/internal/simd", "/internal/machine/openblas", "/internal/modelfile", "/internal/machine/heap", "/internal/machine/pages"},
+	{"/parallel", "/internal/simd", "/internal/machine/openblas", "/internal/modelfile", "/internal/machine/heap", "/internal/machine/pages", "/internal/setting"},
 	{"/internal/machine/linalg", "/sparse", "/kernel"},
 	{"/rows", "/eigen", "/internal/kmeans", "/lae"},
-	{"/metrics", "/internal/show/plot", "/dataio", "/internal/frame/sample", "/internal/lab/synth", "/internal/work"},
+	{"/metrics", "/internal/show/plot", "/dataio", "/internal/frame/sample", "/internal/lab/synth", "/internal/work", "/internal/graph"},
 	{"/internal/method/anchor", "/dataio/parquet", "/internal/frame"},
 	{"/internal/assign", "/internal/cut"},
 	{"/internal/method"},
 	{"/internal/shard", "/internal/explain/atlas", "/internal/explain/describe"},
 	{""},
-	{"/explore"},
+	{"/explore", "/segment", "/speech", "/query"},
 	{"/cmd/ascfast", "/cmd/libascfast"},
 }
 

@@ -75,7 +75,7 @@ type Options struct {
 
 // prescribed reports whether the caller said how labels are to be read from eigenvectors.
 func (o Options) prescribed() bool {
-return o.Ratio || o.Assign != KMeans || o.Regularization != 0 || o.Dimensions != 0
+	return o.Ratio || o.Assign != KMeans || o.Regularization != 0 || o.Dimensions != 0
 }
 
 // Clustering is a graph's nodes in clusters, or only embedded.

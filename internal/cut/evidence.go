@@ -69,7 +69,8 @@ func (e *evidence) clarity(a, b cluster, weight float64) float64 {
 // merges small clusters and halves large ones, so the cut counts for less the thinner it is beside the bisection.
 func (e *evidence) modular(a, b *cluster, weight float64) float64 {
 	// A cut through a cloud of many dimensions is about twice that through either half.
-	const cloud, least, most = 2, 0.1, 3
+	// Without a low bound on the penalty, the clusters of a much mixed graph would all run together.
+	const cloud, least, most = 2, 0.1, 1.5
 	return weight / a.volume / b.volume / e.resolution * min(max(weight/(cloud*min(a.bisection, b.bisection)+leastVolume), least), most)
 }
 

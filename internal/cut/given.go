@@ -87,7 +87,7 @@ func (c *cutter) withoutScraps(k int, t *tree, best *selection) (*Clustering, er
 	}
 	for solves := 1; ; solves++ {
 		found, _, err := c.byEigenvectors(k, stray)
-		if err != nil || solves == mostSolves || c.Regularization != 0 && c.MinSize == 0 {
+		if err != nil || solves == mostSolves || (c.Regularization != 0 || c.isMesh(t)) && c.MinSize == 0 {
 			return found, err
 		}
 		counts := c.countsOf(found.Labels)
@@ -106,12 +106,24 @@ func (c *cutter) withoutScraps(k int, t *tree, best *selection) (*Clustering, er
 	}
 }
 
+// isMesh reports whether most nodes of a given graph lie where only valleys part clusters.
+// There a scrap's place would go to a cut across an object, and modularity means nothing.
+func (c *cutter) isMesh(t *tree) bool {
+	var structured float64
+	for _, leaf := range t.leaves.clusters {
+		if leaf.structured {
+			structured += leaf.count
+		}
+	}
+	return c.Affinity == nil && 2*structured < c.total
+}
+
 // prefers reports whether the clusters of a tree are better than the labels that eigenvectors gave.
 func (c *cutter) prefers(t *tree, best *selection, labels []int32) bool {
 	switch {
 	case slices.Min(c.countsOf(labels)) < c.MinSize:
 		return true
-	case !t.structured:
+	case !t.structured || c.isMesh(t):
 		return c.Clearly*c.normalizedCut(best.labels) < c.normalizedCut(labels)
 	}
 	return c.Affinity == nil && c.modularity(labels) < c.Trust*c.modularity(best.labels)

@@ -105,12 +105,27 @@ type Counts struct {
 // NewCounts returns empty counts for a pass on the pool.
 func NewCounts(pool *parallel.Pool, k int) *Counts { return &Counts{k, make([][]int, pool.Threads())} }
 
+const fewClusters = 16
+
 // Add counts a block.
 func (c *Counts) Add(worker, _ int, labels []int32) error {
 	if c.byWorker[worker] == nil {
 		c.byWorker[worker] = make([]int, c.k+1)
 	}
 	sizes := c.byWorker[worker]
+	if len(sizes) <= fewClusters {
+		// With few clusters each addition would wait for the last, so four tallies take turns.
+		var tallies [4][fewClusters]int
+		for ; len(labels) >= 4; labels = labels[4:] {
+			tallies[0][labels[0]-None]++
+			tallies[1][labels[1]-None]++
+			tallies[2][labels[2]-None]++
+			tallies[3][labels[3]-None]++
+		}
+		for i := range sizes {
+			sizes[i] += tallies[0][i] + tallies[1][i] + tallies[2][i] + tallies[3][i]
+		}
+	}
 	for _, label := range labels {
 		sizes[label-None]++
 	}

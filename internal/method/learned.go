@@ -28,15 +28,21 @@ func (t *Training) learned() (*Problem, error) {
 		// A few piles of equal rows would all be linked alike.
 		links = 1
 	}
-	shared, affinity, err := set.Graphs(t.Pool, t.SIMD, t.Weights, links, t.Weighting)
+	var shared, affinity *sparse.CSR[float64]
+	var survey *survey
+	// The survey takes one core, and its worker then joins the graph's loops.
+	err = t.Pool.Try(2, func(_, task int) (err error) {
+		if task == 0 {
+			shared, affinity, err = set.Graphs(t.Pool, t.SIMD, t.Weights, links, t.Weighting)
+		} else {
+			survey, err = t.surveyDense(set, mapper)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
 	problem := t.anchorProblem(set, shared, affinity)
-	survey, err := t.surveyDense(set, mapper)
-	if err != nil {
-		return nil, err
-	}
 	if err := t.boundSearch(set, mapper); err != nil {
 		return nil, err
 	}

@@ -79,7 +79,7 @@ func (t *Training) isStructured(points kernel.Points, random *rand.Rand) (bool, 
 
 // logSpacings returns the mean logarithm of the distance to the nearer and the further neighbour. Copies say nothing, and are left out.
 func (t *Training) logSpacings(points kernel.Points) (inner, outer float64, err error) {
-	near, err := kernel.Nearest(t.Pool.Serial(), t.SIMD, points, points, further+1)
+	near, err := kernel.Nearest(t.Pool, t.SIMD, points, points, further+1)
 	var count float64
 	for i := 0; i < points.Len() && err == nil; i++ {
 		if _, squared := near.At(i); squared[nearer] > 0 {

@@ -6,11 +6,13 @@ import (
 	"github.com/ascfast/ascfast/eigen"
 	"github.com/ascfast/ascfast/internal/kmeans"
 	"github.com/ascfast/ascfast/internal/lab/synth"
+	"github.com/ascfast/ascfast/internal/method"
 	"github.com/ascfast/ascfast/internal/method/affinity"
 	"github.com/ascfast/ascfast/internal/method/anchor"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/lae"
 	"github.com/ascfast/ascfast/parallel"
+	"github.com/ascfast/ascfast/sparse"
 )
 
 // BenchmarkStage times each stage at the size that it has in a fit of 20,000
@@ -22,7 +24,11 @@ func BenchmarkStage(b *testing.B) {
 	set := must(anchor.Select(pool, points, nil, selection))
 	anchors := set.Anchors()
 	near := must(kernel.Nearest(pool, selection.SIMD, points, anchors, 3))
-	learned := must(set.Affinity(pool, selection.SIMD, nil, 8))
+	learn := func(pool *parallel.Pool, level kernel.SIMD) (*sparse.CSR[float64], error) {
+		_, affinity, err := set.Graphs(pool, level, nil, 8, method.Default().Weighting)
+		return affinity, err
+	}
+	learned := must(learn(pool, selection.SIMD))
 	few := anchors.Slice(0, 500)
 	wide := pointsOf(synth.Sheets(2048, 784, 10, 1))
 
@@ -36,7 +42,7 @@ func BenchmarkStage(b *testing.B) {
 			must(anchor.Select(p.pool, points, nil, selection))
 		}},
 		{"exact-search", func(p path) { must(kernel.Nearest(p.pool, p.simd, points, anchors, 3)) }},
-		{"learned-affinity", func(p path) { must(set.Affinity(p.pool, p.simd, nil, 8)) }},
+		{"learned-affinity", func(p path) { must(learn(p.pool, p.simd)) }},
 		{"gaussian-affinity", func(p path) { must(affinity.New(p.solver, anchors, nil, 2)) }},
 		{"sparse-eigen", func(p path) { must(p.solver.Laplacian(learned, nil, pairs, nil)) }},
 		{"gaussian-dsyevr-500", func(p path) {

@@ -31,14 +31,25 @@ x = pd.DataFrame({"x": [1.5, 2.5, 3.5]})
 x.set_index(pd.RangeIndex(50, 56, 2, name="customer")).to_parquet("range.parquet", row_group_size=2)
 x.set_index([pd.Index(["a", "a", "b"]), pd.Index([1, 2, 1])]).to_parquet("levels.parquet")
 pq.write_table(pa.table({"x": x.x, "__index_level_0__": [7, 9, 8]}), "bare.parquet")
-pq.write_table(pa.table({"customer_id": pa.array([10**20 + i for i in range(3)], pa.decimal128(38, 0)), "x": x.x}), "decimal.parquet")
+pq.write_table(
+    pa.table({"customer_id": pa.array([10**20 + i for i in range(3)], pa.decimal128(38, 0)), "x": x.x}),
+    "decimal.parquet",
+)
 days = pd.to_datetime(["1970-01-02", "1970-01-01", "2020-01-04"])
 x.assign(day=days).set_index(days).to_parquet("int96.parquet", use_deprecated_int96_timestamps=True)
 pd.DataFrame({"u": [1, 2, 3, 1], "v": [2, 3, 2, 2], "w": [1, 0.5, 3, 1]}).to_parquet("edges.parquet")
 
-vector = pa.struct({"type": pa.int8(), "size": pa.int32(), "indices": pa.list_(pa.int32()), "values": pa.list_(pa.float64())})
-for name, size, last in ("vectors", 3, {"type": 1, "values": [4, 5, 6]}), ("sparse", 5000, {"type": 0, "size": 5000, "indices": [], "values": []}):
-    pq.write_table(pa.table({"features": pa.array([{"type": 0, "size": size, "indices": [2], "values": [7]}, last], vector)}), f"{name}.parquet")
+vector = pa.struct(
+    {"type": pa.int8(), "size": pa.int32(), "indices": pa.list_(pa.int32()), "values": pa.list_(pa.float64())}
+)
+for name, size, last in (
+    ("vectors", 3, {"type": 1, "values": [4, 5, 6]}),
+    ("sparse", 5000, {"type": 0, "size": 5000, "indices": [], "values": []}),
+):
+    pq.write_table(
+        pa.table({"features": pa.array([{"type": 0, "size": size, "indices": [2], "values": [7]}, last], vector)}),
+        f"{name}.parquet",
+    )
 
 duckdb.sql(
     "copy (select (4e9 - i * i * 97771 % 4e9)::uinteger u, (i % 2 * 4e9 - 2e9 + i)::int s from range(300) t(i))"
@@ -47,5 +58,12 @@ duckdb.sql(
 
 # Spark marks an empty page as compressed. PyArrow does not, so its last field of the page's header is set.
 nulls = Path("nulls.parquet")
-pq.write_table(pa.table({"x": [None, 2.5]}), nulls, data_page_version="2.0", use_dictionary=False, write_statistics=False, row_group_size=1)
+pq.write_table(
+    pa.table({"x": [None, 2.5]}),
+    nulls,
+    data_page_version="2.0",
+    use_dictionary=False,
+    write_statistics=False,
+    row_group_size=1,
+)
 nulls.write_bytes(nulls.read_bytes().replace(b"\x15\x00\x12", b"\x15\x00\x11", 1))

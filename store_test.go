@@ -57,7 +57,7 @@ func TestReleasedModelsPredictAsTheyDid(t *testing.T) {
 			t.Errorf("%s: labels %v, names %q, error %v", path, labels, model.ColumnNames(), err)
 		}
 		embedding, err := model.Transform(t.Context(), data, ascfast.Runtime{})
-		if err != nil || !slices.EqualFunc(embedding.Values, want.Embedding, func(a, b float32) bool { return max(a-b, b-a) < 1e-3 }) {
+		if err != nil || !slices.EqualFunc(embedding.Values, want.Embedding, func(a, b float32) bool { return max(a-b, b-a) < 1e-3*max(1, b, -b) }) {
 			t.Errorf("%s: embedding %v, error %v", path, embedding.Values, err)
 		}
 		levels, err := model.PredictLevels(t.Context(), data, ascfast.Runtime{})

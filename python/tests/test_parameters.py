@@ -70,7 +70,7 @@ def test_learned_embedding_unrolls_a_strip(parameters):
     X = np.random.default_rng(0).uniform(size=(3000, 2)) * [8, 1]
     estimator = SpectralEmbedding(random_state=0, **parameters).fit(X)
     for j, column in enumerate(estimator.embedding_.T):
-        assert abs(np.corrcoef(column, np.cos((j + 1) * np.pi * X[:, 0] / 8))[0, 1]) > 0.97
+        assert abs(np.corrcoef(column, np.cos((j + 1) * np.pi * X[:, 0] / 8))[0, 1]) > 0.98
     assert_array_equal(estimator.transform(X[:9]), estimator.embedding_[:9])
 
 
@@ -219,7 +219,7 @@ def test_learn_weighs_the_columns_by_the_known_classes():
     X = np.c_[6 * own, 60 * rival] + rng.normal(size=(600, 2))
     y = [("a", "b")[c] if i < 40 else (None, np.nan, -1)[i % 3] for i, c in enumerate(own)]
     assert adjusted_rand_score(own, SpectralClustering(2, learn=True, random_state=0).fit_predict(X, y)) > 0.9
-    assert adjusted_rand_score(rival, SpectralClustering(2, random_state=0).fit_predict(X, y)) > 0.9
+    assert adjusted_rand_score(rival, SpectralClustering(2, random_state=0).fit_predict(X, y)) > 0.95
     with pytest.raises(ValueError, match="one class for each"):
         SpectralClustering(2, learn=True).fit(X)
 

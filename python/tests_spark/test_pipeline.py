@@ -62,7 +62,7 @@ def test_the_commands_model_labels_a_stream(spark, small, tmp_path):
 
 
 def test_a_worker_decodes_the_model_once_and_uses_the_tasks_cores(spark, small, monkeypatch):
-    def spy(shared, _name):
+    def spy(shared, _name, _levels):
         def describe(rows: pa.Array) -> pa.Array:
             model = shared.value
             model.batches = getattr(model, "batches", 0) + 1

@@ -21,6 +21,8 @@ _LEARNED_REACH = 15
 # Further eigenvectors of the learned graph, from which those of a wider graph are mixed.
 _SPARE_VECTORS = 30
 _BATCH = 1 << 18
+# The eigensolver's usual residual.
+_TOLERANCE = 0.1
 
 
 class SpectralEmbedding(Spectral):
@@ -122,6 +124,8 @@ class SpectralEmbedding(Spectral):
     def _fit_anchors(self, X: Any, weights: Array | None, options: Options) -> _engine.Result:
         """Fit a model, and choose the mixtures of its eigenvectors that are the embedding."""
         n, width = X.shape[0], self.n_components
+        # Without a tolerance, clusters that are plain get only a coarse graph's eigenvectors.
+        options.values["tolerance"] = options.values.get("tolerance") or _TOLERANCE
         random = np.random.default_rng(cast(int, options.values["seed"]))
         _, result = _engine.fit("fit", Matrix.of(X, weights), width + 1, options)
         shares = None if weights is None else weights / weights.sum()

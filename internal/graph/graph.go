@@ -102,17 +102,6 @@ func (g *Graph) blockNodes() int {
 	return int(max(1, blockEdges*int64(g.Nodes())/int64(len(g.w.Values)+g.Nodes()+1)))
 }
 
-// SumOver adds up a term of every node, in an order that no thread count changes.
-func (g *Graph) SumOver(pool *parallel.Pool, term func(node int) float64) (total float64, err error) {
-	err = parallel.Reduce(pool, g.Nodes(), g.blockNodes(), func(_, lo, hi int) (sum float64) {
-		for i := lo; i < hi; i++ {
-			sum += term(i)
-		}
-		return sum
-	}, func(sum float64) { total += sum })
-	return total, err
-}
-
 // extent bounds the positive weights of a graph.
 type extent struct{ lightest, heaviest float64 }
 

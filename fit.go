@@ -39,13 +39,20 @@ func FitMany(ctx context.Context, data rows.Source, ks []int, opts Options, stor
 	if len(stores) > 0 && len(stores) != len(ks) {
 		return nil, &OptionError{"k", fmt.Sprintf("has %d values, for %d label stores", len(ks), len(stores))}
 	}
+	return r.retrying(func() ([]*Result, error) { return r.fit(data, ks, stores) })
+}
 
+func (r *run) fit(data rows.Source, ks []int, stores []LabelStore) ([]*Result, error) {
 	// 1. A sample of the rows, as points in their frame.
 	training, err := method.Draw(r.methodConfig(ks...), data)
 	if err != nil {
 		return nil, err
 	}
+	return r.learn(training, data, method.TotalsOf(data), ks, func(results []*Result) error { return r.labelAll(results, data, stores) })
+}
 
+// learn turns a sample of data, which may itself be part of a whole, into results. count gives them their Sizes.
+func (r *run) learn(training *method.Training, data rows.Source, whole method.Totals, ks []int, count func([]*Result) error) ([]*Result, error) {
 	// 2. The anchors A, and the affinity W between them.
 	problem, err := training.Problem()
 	if err != nil {
@@ -53,30 +60,37 @@ func FitMany(ctx context.Context, data rows.Source, ks []int, opts Options, stor
 	}
 
 	// 3. The eigenvectors U of W, and the clusters of the anchors.
-	results, err = r.cutSized(problem.Problem, ks, func(clusterings []*cut.Clustering) ([]*Result, error) {
-		if opts.expected = training.Outgrown(clusterings, ks); opts.expected > 0 {
+	return r.cutSized(problem.Problem, ks, func(clusterings []*cut.Clustering) ([]*Result, error) {
+		if expected := training.Outgrown(clusterings, ks); expected > 0 {
+			r.expected = expected
 			return nil, errOutgrown
 		}
 		// 4. The local anchor embedding P carries them to every row.
-		results, err := r.resultsOf(method.TotalsOf(data), training, problem, clusterings)
+		results, err := r.resultsOf(whole, training, problem, clusterings)
 		if err != nil {
 			return nil, err
 		}
 		if err := r.mapRows(results, data, training, problem, clusterings); err != nil {
 			return nil, err
 		}
-		return results, r.labelAll(results, data, stores)
+		return results, count(results)
 	})
-	if errors.Is(err, method.ErrBetweenRows) {
-		opts.unspread, opts.expected = true, r.expected
-	} else if err != errOutgrown {
-		return results, err
-	}
-	return FitMany(ctx, data, ks, opts, stores...)
 }
 
 // errOutgrown ends a fit that chose more clusters than it was sized for.
 var errOutgrown = errors.New("the fit must be repeated for more clusters")
+
+// retrying repeats a fit for as long as it finds that it was set up wrongly.
+func (r *run) retrying(fit func() ([]*Result, error)) ([]*Result, error) {
+	for {
+		results, err := fit()
+		if errors.Is(err, method.ErrBetweenRows) && !r.unspread {
+			r.unspread = true
+		} else if err != errOutgrown {
+			return results, err
+		}
+	}
+}
 
 // cutSized cuts a problem, and has count turn its clusterings into results with Sizes. The cutter can only
 // estimate those, so where a cluster falls short of MinSize, the problem is cut again with a higher bound.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/internal/frame/sample"
 	"github.com/ascfast/ascfast/internal/method"
 	"github.com/ascfast/ascfast/internal/shard"
@@ -113,17 +112,14 @@ func Solve(ctx context.Context, merged *Sample, k int, opts Options, count func(
 	if err != nil {
 		return nil, err
 	}
-	result, err = only(r.solve(plan, data, k, count))
-	if r.unspread = errors.Is(err, method.ErrBetweenRows); r.unspread {
-		result, err = only(r.solve(plan, data, k, count))
-	}
+	result, err = only(r.retrying(func() ([]*Result, error) { return r.solve(plan, data, k, count) }))
 	if fault, ok := errors.AsType[*DataError](err); ok && fault.Row >= 0 {
 		fault.Row = positions[fault.Row]
 	}
 	return result, err
 }
 
-// solve is the first three stages of [FitMany], on a sample that is already drawn.
+// solve is [FitMany] on a sample that is already drawn.
 func (r *run) solve(plan shard.Plan, data rows.Source, k int, count func(*Model) ([]int, error)) ([]*Result, error) {
 	r.env.Begin(work.Read, 0)
 	drawn := sample.Of(data, nil)
@@ -132,31 +128,20 @@ func (r *run) solve(plan shard.Plan, data rows.Source, k int, count func(*Model)
 	if err != nil {
 		return nil, err
 	}
-	problem, err := training.Problem()
-	if err != nil {
-		return nil, err
-	}
-	return r.cutSized(problem.Problem, []int{k}, func(clusterings []*cut.Clustering) ([]*Result, error) {
-		results, err := r.resultsOf(plan.Whole, training, problem, clusterings)
-		if err != nil {
-			return nil, err
-		}
-		if err := r.mapRows(results, data, training, problem, clusterings); err != nil {
-			return nil, err
-		}
+	return r.learn(training, data, plan.Whole, []int{k}, func(results []*Result) (err error) {
 		result := results[0]
 		if result.Labels = nil; r.MinSize == 0 {
-			return results, nil
+			return nil
 		}
 		if result.Sizes, err = count(result.Model); err != nil {
-			return nil, err
+			return err
 		} else if len(result.Sizes) != result.K {
-			return nil, &OptionError{"count", fmt.Sprintf("gave %d sizes for %d clusters", len(result.Sizes), result.K)}
+			return &OptionError{"count", fmt.Sprintf("gave %d sizes for %d clusters", len(result.Sizes), result.K)}
 		}
 		result.Outliers = result.Rows
 		for _, size := range result.Sizes {
 			result.Outliers -= size
 		}
-		return results, nil
+		return nil
 	})
 }

@@ -168,3 +168,19 @@ func TestFaultsOfShardsHaveTheirPlaceInTheWhole(t *testing.T) {
 		t.Errorf("NaN in row %d gave %v", row, err)
 	}
 }
+
+func TestShardsFindMoreClustersThanTheirAnchorsWereSizedFor(t *testing.T) {
+	const groups, size = 2000, 25
+	centres, data := table{columns: 3, values: make([]float64, 3*groups)}.blurred(500, 1), table{columns: 3}
+	for i := range groups * size {
+		data.values, data.classes = append(data.values, centres.row(i/size)...), append(data.classes, int32(i/size))
+	}
+	s := shardedTable(data.blurred(1, 2), ascfast.AutoK)
+	result, err := ascfast.Solve(t.Context(), s.sample(t, [2]int{0, s.whole.Rows}), s.k, s.opts, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := mustFit(t, s.slice(0, s.whole.Rows), s.k, s.opts); result.K != want.K || result.K < groups*9/10 {
+		t.Errorf("shards found %d clusters, and one machine %d", result.K, want.K)
+	}
+}

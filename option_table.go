@@ -70,7 +70,7 @@ func (o *Options) table() []Option {
 		{Name: "eigen", Group: "Method", pythonName: "eigen_solver", readBy: ^viaPIC, value: setting.Choice(&o.Eigen, AutoEigen, Dsyevr, Iterative),
 			Help: "the eigensolver (default: auto)"},
 		{Name: "restarts", Group: "Method", pythonName: "n_init", value: count(&o.Restarts, 1, 10_000),
-			Help: "the number of k-means runs (default: from 1 to 10, by their cost)"},
+			Help: "the number of k-means runs (default: from 1 to 32, by their cost)"},
 		{Name: "seed", Group: "Method", pythonName: "random_state", value: setting.Seed(&o.Seed),
 			Help: "one seed always gives the same result (default: 0)"},
 

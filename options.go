@@ -58,7 +58,7 @@ type Options struct {
 	Levels bool
 	// Map asks for a place in the plane for every row: see [Model.Map], or without a model Result.Map.
 	Map bool
-	// Restarts is the number of k-means runs. Zero picks from 1 to 10.
+	// Restarts is the number of k-means runs. Zero picks from 1 to 32, by their cost.
 	Restarts int
 	Seed     uint64
 	// ColumnNames, if given, are used in messages and kept in the model.

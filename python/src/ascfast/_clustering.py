@@ -47,7 +47,7 @@ class SpectralClustering(ClusterMixin, Exploring):
         The number of eigenvectors that labels are read from. None picks it.
     assign_labels : {"kmeans", "discretize", "cluster_qr"}
     n_init : int or "auto"
-        Runs of k-means. "auto" is from 1 to 10, fewer for large problems.
+        Runs of k-means. "auto" is from 1 to 32, fewer for large problems.
     eigen_solver : {"arpack", "lobpcg", "amg", "dsyevr"} or None
         The first three select the engine's iterative solver. None picks by size.
     eigen_tol : float or "auto"

@@ -15,7 +15,8 @@ bench-peers: build gnu-time
 	$(PYTHON) -B bench/peers.py $(SCRIPTFLAGS)
 
 bench-scaling: build gnu-time
-	$(PYTHON) -B bench/scaling.py --plot docs/img/scaling.png $(SCRIPTFLAGS)
+	@mkdir -p build
+	$(PYTHON) -B bench/scaling.py --plot build/scaling.png $(SCRIPTFLAGS)
 
 bench-sweep: build build/c/bench gnu-time
 	go build -tags '$(TAGS)' -o build/c/ ./cmd/libascfast/internal/baseline

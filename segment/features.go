@@ -8,7 +8,7 @@ import (
 	"github.com/ascfast/ascfast/parallel"
 )
 
-// The weights were chosen on half of the Berkeley images; docs/segment.md reports both halves.
+// The weights were chosen on half of the Berkeley images; docs/performance.md reports both halves.
 const (
 	// lightnessWeight is below 1 because shading changes lightness within one surface.
 	lightnessWeight = 0.5

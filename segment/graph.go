@@ -11,7 +11,7 @@ import (
 	"github.com/ascfast/ascfast/sparse"
 )
 
-// The weights were chosen on half of the Berkeley images; docs/segment.md reports both halves.
+// The weights were chosen on half of the Berkeley images; docs/performance.md reports both halves.
 const (
 	nearLinks = 8
 	farLinks  = 16

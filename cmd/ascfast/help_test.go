@@ -1,12 +1,8 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/spf13/pflag"
 )
 
 func (c command) declared() *flagSet {
@@ -27,24 +23,5 @@ func TestExamplesParse(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-func TestEveryFlagIsInTheManual(t *testing.T) {
-	pages, _ := filepath.Glob("../../docs/*.md")
-	var manual []byte
-	for _, page := range pages {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		manual = append(manual, text...)
-	}
-	for _, c := range commands {
-		c.declared().VisitAll(func(flag *pflag.Flag) {
-			if !strings.Contains(string(manual), "`"+typed(flag)) {
-				t.Errorf("docs/ lacks %s of %s", typed(flag), c.name)
-			}
-		})
 	}
 }

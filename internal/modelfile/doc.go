@@ -1,4 +1,4 @@
 // Package modelfile is the container of saved models: named, typed arrays in
-// little-endian order, behind a version and under a checksum. docs/models.md
+// little-endian order, behind a version and under a checksum. docs/files.md
 // gives the layout.
 package modelfile

@@ -4,7 +4,9 @@
 //
 // The search kernels work on panels. A panel is [Lanes] points stored
 // column-major, panel[column*Lanes+lane], so that one vector instruction
-// advances every point against one broadcast target.
+// advances every point against one broadcast target. The exact search sums
+// squared differences, since |x|² - 2x·a + |a|² cancels for close points. It
+// abandons targets whose partial sums are all too far, which changes no result.
 //
 // At one Level a row's result depends on that row alone: never on its lane,
 // its neighbours or its place in a block. Levels differ in rounding.

@@ -1,7 +1,7 @@
 #!/bin/sh
-# Reproduces the experiments of the ASC paper. docs/paper.md says where the data comes from.
+# Reproduces the experiments of the ASC paper. bench/paper/README.md says where the data comes from.
 #
-#   scripts/paper.sh DATA OUT [PART...]
+#   bench/paper/run.sh DATA OUT [PART...]
 #
 # The parts are tables, whole, exact, ldmgi, default and figures; with none, all run.
 set -eu
@@ -19,7 +19,7 @@ file_of() {
 	for file in "$data/$1.csv" "$data/$1.csv.gz"; do
 		[ -f "$file" ] && echo "$file" && return
 	done
-	echo "$data has no $1.csv or $1.csv.gz; see docs/paper.md" >&2
+	echo "$data has no $1.csv or $1.csv.gz; see bench/paper/README.md" >&2
 	return 1
 }
 

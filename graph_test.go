@@ -179,8 +179,15 @@ func TestOneSidedEdgesAndLoopsChangeNothing(t *testing.T) {
 		t.Fatal(err, want.Notes)
 	}
 	untidy.inBothForms(t, 3, ascfast.Options{}, func(t *testing.T, r *ascfast.Result) {
-		if !slices.Equal(r.Labels, want.Labels) || math.Abs(r.Eigenvalues[2]-want.Eigenvalues[2]) > 1e-9 || !mentions(r.Notes, "made symmetric") {
+		if !slices.Equal(r.Labels, want.Labels) || math.Abs(r.Eigenvalues[2]-want.Eigenvalues[2]) > 1e-9 || mentions(r.Notes, "made symmetric") {
 			t.Errorf("labels %v, eigenvalues %v and notes %q", r.Labels, r.Eigenvalues, r.Notes)
+		}
+	})
+	// Once some pairs have both directions, the others count for less.
+	untidy.arc(int(clean.to[0]), int(clean.from[0]), 2*clean.weights[0])
+	untidy.inBothForms(t, 3, ascfast.Options{}, func(t *testing.T, r *ascfast.Result) {
+		if !mentions(r.Notes, "made symmetric") {
+			t.Errorf("the notes are %q", r.Notes)
 		}
 	})
 }

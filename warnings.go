@@ -60,8 +60,8 @@ func (r *run) describeFrame(result *Result, facts method.Facts) {
 
 // describeGraph notes what was done to a given graph.
 func describeGraph(result *Result, g *graph.Graph) {
-	if g.Directed {
-		result.notef("the graph was directed or one-sided, and was made symmetric: each pair has the mean of its two directions")
+	if g.Directed && g.Mutual {
+		result.notef("the graph was directed, and was made symmetric: each pair has the mean of its two directions")
 	}
 	if g.Loops > 0 {
 		result.notef("self-loops were ignored (%d)", g.Loops)

@@ -14,6 +14,8 @@ func (g *Graph) addReverse(pool *parallel.Pool) error {
 		return err
 	}
 	keys := make([][]uint64, pool.Threads())
+	mutual := make([]bool, pool.Threads())
+	defer func() { g.Mutual = slices.Contains(mutual, true) }()
 	return g.rebuild(pool, func(i int) int64 { return g.w.Offsets[i] + reversed.Offsets[i] }, func(worker int, out *rowWriter) {
 		columns, weights := g.w.Row(out.node)
 		backColumns, backWeights := reversed.Row(out.node)
@@ -23,6 +25,9 @@ func (g *Graph) addReverse(pool *parallel.Pool) error {
 			column, weight := int32(key>>32), half(weights[uint32(key)])
 			for ; back < len(backColumns) && backColumns[back] <= column; back++ {
 				if backColumns[back] == column {
+					if !mutual[worker] && int(column) != out.node && min(weight, backWeights[back]) > 0 {
+						mutual[worker] = true
+					}
 					weight += half(backWeights[back])
 				} else {
 					out.put(backColumns[back], half(backWeights[back]))

@@ -66,8 +66,8 @@ func (g *Graph) read(pool *parallel.Pool, square rows.Source) error {
 func (g *Graph) symmetrize(pool *parallel.Pool) (edges int, err error) {
 	type findings struct {
 		extent
-		edges    int
-		directed bool
+		edges            int
+		directed, mutual bool
 	}
 	n, values := g.Nodes(), g.w.Values
 	err = parallel.Reduce(pool, n, tile, func(_, lo, hi int) findings {
@@ -76,8 +76,8 @@ func (g *Graph) symmetrize(pool *parallel.Pool) (edges int, err error) {
 			for i := lo; i < hi; i++ {
 				values[i*n+i] = 0
 				for j := max(left, i+1); j < min(left+tile, n); j++ {
-					weight := values[i*n+j]
-					if back := values[j*n+i]; back != weight {
+					weight, back := values[i*n+j], values[j*n+i]
+					if f.mutual = f.mutual || min(weight, back) > 0; back != weight {
 						f.directed = f.directed || math.Abs(weight-back) > rounding*weight
 						weight = half(weight) + half(back)
 						values[i*n+j], values[j*n+i] = weight, weight
@@ -92,7 +92,7 @@ func (g *Graph) symmetrize(pool *parallel.Pool) (edges int, err error) {
 		return f
 	}, func(f findings) {
 		g.extent.merge(f.extent)
-		edges, g.Directed = edges+f.edges, g.Directed || f.directed
+		edges, g.Directed, g.Mutual = edges+f.edges, g.Directed || f.directed, g.Mutual || f.mutual
 	})
 	return edges, err
 }

@@ -14,6 +14,8 @@ import (
 type Graph struct {
 	// Directed reports that the input was not symmetric, so that each pair has the mean of its two directions.
 	Directed bool
+	// Mutual reports, of such input, that some pair had both directions. A list that names each edge once has none.
+	Mutual bool
 	// Loops counts the self-loops that were left out.
 	Loops int
 	// Counts, if set, is how many rows each node stands for.

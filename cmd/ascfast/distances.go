@@ -7,19 +7,18 @@ import (
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/dataio"
+	"github.com/ascfast/ascfast/internal/method"
 	"github.com/ascfast/ascfast/rows"
 	"github.com/ascfast/ascfast/sparse"
 )
 
 // fitDistances links each node to its nearest, and cuts that graph.
 func fitDistances(ctx context.Context, data *dataio.Dataset, ks []int, options ascfast.Options) ([]*ascfast.Result, error) {
-	const usualNeighbors = 10
 	distances := data.Source
 	if data.Graph != nil {
 		distances = rows.Sparse(ranks(data.Graph))
 	}
-	// More links than half an even cluster would tie the clusters together.
-	neighbors := cmp.Or(options.Neighbors, min(max(data.Rows()/(2*max(slices.Max(ks), 2)), 2), usualNeighbors))
+	neighbors := cmp.Or(options.Neighbors, method.UsualNeighbors(data.Rows(), slices.Max(ks)))
 	graph, err := ascfast.NeighborsFromDistances(ctx, distances, ascfast.Options{Neighbors: neighbors, Runtime: options.Runtime})
 	if err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ func (t *Training) ldmgi() (*Problem, error) {
 
 	// 1. A clique for each row: itself and its nearest.
 	n := d.points.Len()
-	size := min(cmp.Or(t.Neighbors, t.usualNeighbors(n))+1, n)
+	size := min(cmp.Or(t.Neighbors, UsualNeighbors(n, t.K))+1, n)
 	if most := int(math.Sqrt(float64(maxCliqueEntries / n))); size > most {
 		return nil, refuse("neighbors", "can be at most %d for ldmgi on %d rows, not %d", most-1, n, size-1)
 	}

@@ -30,12 +30,12 @@ func (t *Training) neighborGraph() (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, err := t.link(distinct, t.usualNeighbors(distinct.count))
+	g, err := t.link(distinct, UsualNeighbors(distinct.count, t.K))
 	return &Problem{Problem: cut.Problem{Graph: g}, NodeOf: distinct.of}, err
 }
 
-// usualNeighbors returns the links of each of n nodes. More than half an even cluster would tie the clusters together.
-func (c Config) usualNeighbors(n int) int { return min(max(n/(2*max(c.K, 2)), 2), graphNeighbors) }
+// UsualNeighbors returns the links of each of n nodes in k clusters. More than half an even cluster would tie the clusters together.
+func UsualNeighbors(n, k int) int { return min(max(n/(2*max(k, 2)), 2), graphNeighbors) }
 
 // NeighborsOf links every row to its exact nearest others. The method must be Neighbors.
 func NeighborsOf(c Config, data rows.Source) (*graph.Graph, error) {

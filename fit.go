@@ -70,6 +70,7 @@ func (r *run) learn(training *method.Training, data rows.Source, whole method.To
 		if err != nil {
 			return nil, err
 		}
+		r.warnOfRounding(results, data)
 		if err := r.mapRows(results, data, training, problem, clusterings); err != nil {
 			return nil, err
 		}

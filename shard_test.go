@@ -184,3 +184,31 @@ func TestShardsFindMoreClustersThanTheirAnchorsWereSizedFor(t *testing.T) {
 		t.Errorf("shards found %d clusters, and one machine %d", result.K, want.K)
 	}
 }
+
+func TestLongWholeNumbersAreKeptOrWarnedOf(t *testing.T) {
+	const n = 900
+	var exact rows.Block
+	classes := make([]int32, n)
+	for i := range 2 * n {
+		classes[i/2] = int32(i / 600)
+		x := 1_700_000_000_000_000_000 + int64(i/600*60+i*i*7%(19+i%2*4))
+		exact.Float64, exact.Remainders = append(exact.Float64, float64(x)), append(exact.Remainders, rows.Remainder(x))
+	}
+	for _, block := range []rows.Block{exact, {Float64: exact.Float64}} {
+		s := sharded{whole: ascfast.Totals{Rows: n, Columns: 2}, k: 3, slice: func(first, end int) rows.Source { return rows.FromBlock(block.Slice(first, end, 2), 2) }}
+		solved, err := ascfast.Solve(t.Context(), s.sample(t, [2]int{400, n}, [2]int{0, 400}), s.k, s.opts, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		fitted, rounded := mustFit(t, s.slice(0, n), s.k, s.opts), block.Remainders == nil
+		if mentions(solved.Warnings, "rounds away") != rounded || mentions(fitted.Warnings, "rounds away") != rounded {
+			t.Errorf("rounded is %v, and the warnings are %q and %q", rounded, solved.Warnings, fitted.Warnings)
+		}
+		if !bytes.Equal(saved(t, solved.Model), saved(t, fitted.Model)) {
+			t.Errorf("rounded is %v, and the models differ", rounded)
+		}
+		if !rounded {
+			matchesClasses(t, classes, fitted.Labels)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"github.com/ascfast/ascfast/internal/cut"
 	"github.com/ascfast/ascfast/internal/graph"
 	"github.com/ascfast/ascfast/internal/method"
+	"github.com/ascfast/ascfast/rows"
 )
 
 func (result *Result) warnf(format string, args ...any) {
@@ -55,6 +56,14 @@ func (r *run) describeFrame(result *Result, facts method.Facts) {
 	}
 	if facts.Unshifted {
 		result.notef("columns were scaled but not shifted, which would fill in the zeros of sparse rows")
+	}
+}
+
+func (r *run) warnOfRounding(results []*Result, data rows.Source) {
+	if warning := rows.RoundingWarning(data, r.ColumnNames); warning != "" {
+		for _, result := range results {
+			result.Warnings = append(result.Warnings, warning)
+		}
 	}
 }
 

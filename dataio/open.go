@@ -210,7 +210,6 @@ func (l *loader) finishFeatures() (err error) {
 	if err := l.finishKinds(); err != nil {
 		return err
 	}
-	l.warnOfRounding()
 	dense := source{Dataset: l.Dataset}
 	switch l.options.Missing {
 	case "drop":

@@ -178,10 +178,9 @@ func TestBadTablesNameThePlaceAndTheWayOut(t *testing.T) {
 
 func TestDoubtfulFeaturesGetAWarning(t *testing.T) {
 	for content, want := range map[string]string{
-		"x,user_id\n1.5,261836\n2.5,214940\n":                     "--id-column user_id",
-		"x,t\n1.5,1152921504606846979\n2.5,1152921504606847011\n": "subtract",
-		"k\nfree\nFree\nfree\n":                                   `"Free" and "free"`,
-		"x,FLUID,t\n1.5,7,1.1e18\n2.5,8,1.2e18\n":                 "",
+		"x,user_id\n1.5,261836\n2.5,214940\n":     "--id-column user_id",
+		"k\nfree\nFree\nfree\n":                   `"Free" and "free"`,
+		"x,FLUID,t\n1.5,7,1.1e18\n2.5,8,1.2e18\n": "",
 	} {
 		got := strings.Join(open(t, Options{Stdin: strings.NewReader(content)}, "-").Warnings, "")
 		if !strings.Contains(got, want) || want == "" && got != "" {

@@ -1,15 +1,20 @@
 package rows
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/ascfast/ascfast/sparse"
 )
 
+// wholeNumbers is the size up to which float64 has every whole number.
+const wholeNumbers = 1 << 53
+
 // PastWhole reports whether any value is so large that float64 may have rounded it from a whole number.
 func PastWhole(values []float64) bool {
-	return slices.ContainsFunc(values, func(x float64) bool { return math.Abs(x) >= 1<<53 })
+	return slices.ContainsFunc(values, func(x float64) bool { return math.Abs(x) >= wholeNumbers })
 }
 
 // Remainder returns x - float64(x), for [Block.Remainders].
@@ -91,4 +96,39 @@ func Half(bits uint16) float32 {
 		return math.Float32frombits(wide | 0x7f800000)
 	}
 	return math.Float32frombits(wide) * 0x1p112
+}
+
+// RoundingWarning returns a sentence about the first dense column that lies past the whole numbers of float64,
+// has no remainders, and varies so little that its rounding shows. It is empty if there is none. names may be nil.
+func RoundingWarning(data Source, names []string) string {
+	const probes, fewSteps = 100, 0x1p-42
+	n, _ := data.Dims()
+	if matrix, _ := AsSparse(data); matrix != nil || n < 2 {
+		return ""
+	}
+	// Whoever reads the rows meets any fault again.
+	head, err := data.Read(0, 1, new(Scratch))
+	if err != nil || head.Remainders != nil || !PastWhole(head.Float64) {
+		return ""
+	}
+	spreads, scratch := make([]float64, head.Len()), new(Scratch)
+	for i := n - 1; i > 0; i -= 1 + n/probes {
+		row, err := data.Read(i, 1, scratch)
+		if err != nil {
+			return ""
+		}
+		for j, first := range head.Float64 {
+			spreads[j] = max(spreads[j], math.Abs(row.At(j)-first))
+		}
+	}
+	for j, first := range head.Float64 {
+		if size := math.Abs(first); size >= wholeNumbers && spreads[j] < fewSteps*size {
+			name := fmt.Sprintf("%d (counting from 0)", j)
+			if names != nil {
+				name = strconv.Quote(names[j])
+			}
+			return fmt.Sprintf("column %s lies near %.3g, where float64 rounds away the differences between whole numbers; subtract the offset first, or give the table as an array of int64", name, first)
+		}
+	}
+	return ""
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/ascfast/ascfast/dataio"
 	"github.com/ascfast/ascfast/internal/modelfile"
 	"github.com/ascfast/ascfast/kernel"
+	"github.com/ascfast/ascfast/rows"
 )
 
 func init() {
@@ -80,6 +81,9 @@ func (c *predictCall) run(s *session, args []string) error {
 	}
 	if err := c.summarize(s, model.K()); err != nil {
 		return err
+	}
+	if warning := rows.RoundingWarning(features(data), data.Columns); warning != "" {
+		data.Warnings = append(data.Warnings, warning)
 	}
 	s.remark(data.Notes, data.Warnings)
 	return c.out.finish(s)

@@ -59,20 +59,24 @@ func (p *part) addSparse(position int, indices []int32, values []float32) {
 	p.positions, p.offsets = append(p.positions, position), append(p.offsets, int64(len(p.indices)))
 }
 
-// addDense keeps float32 for as long as all rows are.
+// addDense keeps float32 for as long as all rows are, and no remainders until a row has some.
 func (p *part) addDense(position int, row rows.Block) {
 	p.positions = append(p.positions, position)
 	if p.values.Float64 == nil && row.Float64 == nil {
 		p.values.Float32 = append(p.values.Float32, row.Float32...)
 		return
 	}
-	wide := p.values.Float64
+	wide, remainders := p.values.Float64, p.values.Remainders
 	for _, narrow := range [][]float32{p.values.Float32, row.Float32} {
 		for _, x := range narrow {
 			wide = append(wide, float64(x))
 		}
 	}
-	p.values = rows.Block{Float64: append(wide, row.Float64...)}
+	if wide = append(wide, row.Float64...); remainders != nil || row.Remainders != nil {
+		zeros := len(wide) - len(remainders) - len(row.Remainders)
+		remainders = append(append(remainders, make([]float64, zeros)...), row.Remainders...)
+	}
+	p.values = rows.Block{Float64: wide, Remainders: remainders}
 }
 
 func (p *part) copyRow(plan Plan, from *part, row int) {
@@ -99,5 +103,5 @@ func (p *part) valid(plan Plan) bool {
 	if plan.Sparse {
 		return p.matrix(plan).Validate() == nil
 	}
-	return len(p.positions)*plan.Whole.Columns == p.values.Len()
+	return len(p.positions)*plan.Whole.Columns == p.values.Len() && (p.values.Remainders == nil || len(p.values.Remainders) == len(p.values.Float64))
 }

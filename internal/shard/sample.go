@@ -144,6 +144,7 @@ func (s *Sample) MarshalBinary() ([]byte, error) {
 	modelfile.Put(file, "sample", numbers)
 	modelfile.Put(file, "float32", flat.values.Float32)
 	modelfile.Put(file, "float64", flat.values.Float64)
+	modelfile.Put(file, "remainders", flat.values.Remainders)
 	modelfile.Put(file, "offsets", flat.offsets)
 	modelfile.Put(file, "indices", flat.indices)
 	var out bytes.Buffer
@@ -163,6 +164,9 @@ func (s *Sample) UnmarshalBinary(data []byte) error {
 		p.values.Float64 = values
 	} else {
 		p.values.Float32 = modelfile.Get[float32](file, "float32")
+	}
+	if remainders := modelfile.Get[float64](file, "remainders"); len(remainders) > 0 {
+		p.values.Remainders = remainders
 	}
 	n := modelfile.Get[int64](file, "sample")
 	if file.Err() != nil || len(n) < 6 {

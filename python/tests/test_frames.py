@@ -152,3 +152,12 @@ def test_booleans_pass_for_numbers(customers):
     assert_array_equal(fit(flags, affinity="rbf").labels_, fit(numbers, affinity="rbf").labels_)
     for estimator in fit(flags), fit(numbers):
         assert_array_equal(estimator.transform(flags), estimator.transform(numbers))
+
+
+def test_long_whole_numbers_are_kept_or_warned_of():
+    times = 1_700_000_000_000_000_000 + 60 * GROUP[:, None] + np.random.default_rng(0).integers(0, 20, (N, 2))
+    exact = fit(times)
+    assert adjusted_rand_score(GROUP, exact.labels_) == 1
+    assert [exact.predict(row[None])[0] for row in times[:20]] == list(exact.labels_[:20])
+    with pytest.warns(UserWarning, match='column "time" .* rounds away'):
+        fit(pd.DataFrame({"time": times[:, 0], "share": np.linspace(0, 1, N)}))

@@ -215,7 +215,8 @@ class SpectralClustering(ClusterMixin, Exploring):
         """Return the cluster of each row. The rows of the fit get `labels_`."""
         model, table = self._new_rows(X)
         with table.locating():
-            if table.rows.shape[0] == 1 and isinstance(table.rows, np.ndarray):
+            # A lone row travels as float64, which would round long whole numbers.
+            if table.rows.shape[0] == 1 and isinstance(table.rows, np.ndarray) and table.rows.dtype.kind == "f":
                 return table.spread(_model.predict_row(model, table.rows))
             return table.spread(_model.predict(model, Matrix.of(table.rows), self._runtime()))
 

@@ -144,6 +144,12 @@ func (r *run) checkRequest(data method.Totals, ks []int, in input) error {
 	if r.ColumnKinds != nil && len(r.ColumnKinds) != data.Columns {
 		return rows.ShapeError("there are %d kinds for %d columns", len(r.ColumnKinds), data.Columns)
 	}
+	if r.ColumnFills != nil && len(r.ColumnFills) != data.Columns {
+		return rows.ShapeError("there are %d fills for %d columns", len(r.ColumnFills), data.Columns)
+	}
+	if at := slices.IndexFunc(r.ColumnFills, func(x float64) bool { return x*0 != 0 }); at >= 0 {
+		return &DataError{Row: -1, Column: at, Err: fmt.Errorf("its fill is %w", rows.ErrNotFinite)}
+	}
 	if err := r.checkKs(ks, data.Rows); err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ type Model struct {
 	table  *assign.Table
 	names  []string
 	kinds  []rows.Kind
+	fills  []float64
 	// atlas is nil unless a map was asked for.
 	atlas *atlas.Atlas
 	// idle holds the memory of PredictRow.
@@ -30,7 +31,7 @@ type Model struct {
 }
 
 func (r *run) newModel(mapper assign.Mapper, table *assign.Table) *Model {
-	return &Model{mapper: mapper, table: table, names: slices.Clone(r.ColumnNames), kinds: rows.CloneKinds(r.ColumnKinds)}
+	return &Model{mapper: mapper, table: table, names: slices.Clone(r.ColumnNames), kinds: rows.CloneKinds(r.ColumnKinds), fills: slices.Clone(r.ColumnFills)}
 }
 
 // K returns the number of clusters.
@@ -51,7 +52,7 @@ func (m *Model) WithOutliers() (*Model, error) {
 	}
 	table := *m.table
 	table.Marks = true
-	return &Model{mapper: m.mapper, table: &table, names: m.names, kinds: m.kinds}, nil
+	return &Model{mapper: m.mapper, table: &table, names: m.names, kinds: m.kinds, fills: m.fills, atlas: m.atlas}, nil
 }
 
 // Columns returns the width of the rows that the model takes.
@@ -62,6 +63,9 @@ func (m *Model) ColumnNames() []string { return slices.Clone(m.names) }
 
 // ColumnKinds returns the kinds that the fit was given, or nil. New rows must number their levels as these do.
 func (m *Model) ColumnKinds() []rows.Kind { return rows.CloneKinds(m.kinds) }
+
+// ColumnFills returns the fills that the fit was given, or nil. They belong in the gaps of new rows.
+func (m *Model) ColumnFills() []float64 { return slices.Clone(m.fills) }
 
 // EmbeddingColumns returns the width of the embedding.
 func (m *Model) EmbeddingColumns() int { return m.table.Embedding.Dim }

@@ -65,6 +65,8 @@ type Options struct {
 	ColumnNames []string
 	// ColumnKinds, if given, says which columns are categories or dates. The model keeps it.
 	ColumnKinds []rows.Kind
+	// ColumnFills, if given, is what the caller put in each column for a missing value. The model keeps it.
+	ColumnFills []float64
 	// LearnFrom, if given, has a class for each row, negative where it is not known.
 	// The columns are then weighed by how well they tell those classes apart.
 	LearnFrom []int32

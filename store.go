@@ -24,6 +24,9 @@ func (m *Model) Save(w io.Writer) error {
 	modelfile.Put(file, "kind", []byte(m.mapper.Kind()))
 	modelfile.PutStrings(file, "names", m.names)
 	frame.EncodeKinds(file, m.kinds)
+	if m.fills != nil {
+		modelfile.Put(file, "fills", m.fills)
+	}
 	m.mapper.Encode(file)
 	m.table.Encode(file)
 	if m.atlas != nil {
@@ -52,10 +55,15 @@ func Load(r io.Reader) (*Model, error) {
 	}
 	names := modelfile.GetStrings(file, "names")
 	kinds := frame.DecodeKinds(file, mapper.Columns())
-	if !file.Require(names == nil || len(names) == mapper.Columns(), "names") {
+	var fills []float64
+	if file.Has("fills") {
+		fills = modelfile.Get[float64](file, "fills")
+		file.Require(len(fills) == mapper.Columns(), "fills")
+	}
+	if file.Require(names == nil || len(names) == mapper.Columns(), "names"); file.Err() != nil {
 		return nil, file.Err()
 	}
-	return &Model{mapper: mapper, table: table, names: names, kinds: kinds, atlas: places}, nil
+	return &Model{mapper: mapper, table: table, names: names, kinds: kinds, fills: fills, atlas: places}, nil
 }
 
 func decodeMapper(file *modelfile.File) (assign.Mapper, error) {

@@ -28,6 +28,8 @@ type Dataset struct {
 	Columns []string
 	// Kinds says which features are categories or dates. It is nil where all are plain numbers.
 	Kinds []rows.Kind
+	// Fills has what stands in each feature for a missing value, also if none is missing. It is nil unless they are filled.
+	Fills []float64
 	// IDColumn names the column of ids, if there is one. One without a name is called as in "column 1".
 	IDColumn string
 	// ClassNames is nil where there are no true classes.

@@ -132,7 +132,7 @@ func (d *Dataset) dropMissing(pool *parallel.Pool) error {
 	return nil
 }
 
-// columnMeans returns the mean of each column's values, or of a category its most common level. It is nil if none is missing.
+// columnMeans sets Fills to a model's, or else to each column's mean or most common level. It returns them if any value is missing.
 func (l *loader) columnMeans(pool *parallel.Pool) ([]float64, error) {
 	type sum struct{ total, count float64 }
 	columns := l.features.Columns()
@@ -159,14 +159,20 @@ func (l *loader) columnMeans(pool *parallel.Pool) ([]float64, error) {
 	}
 	means, missing, how := make([]float64, columns), 0, "the means of their columns"
 	for j, s := range sums {
-		if s.count == 0 {
+		if s.count == 0 && l.options.Fills == nil {
 			return nil, &rows.Error{Row: -1, Column: j, Err: errors.New("every value is missing; leave the column out with --drop-columns")}
 		}
 		means[j], missing = s.total/s.count, missing+l.inputRows-int(s.count)
-		if c := l.coders[j]; c != nil && c.holds == levels {
+		if c := l.coders[j]; c != nil && c.holds == levels && l.options.Fills == nil {
 			means[j], how = c.mode(), "the means of their columns, or a category's most common level"
 		}
 	}
+	if l.options.Fills != nil {
+		if means, how = l.options.Fills, "those that the model was fitted with"; len(means) != columns {
+			return nil, rows.ShapeError("the rows have %d columns, but the model was fitted on %d", columns, len(means))
+		}
+	}
+	l.Fills = means
 	if missing == 0 {
 		return nil, nil
 	}

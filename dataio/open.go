@@ -124,7 +124,7 @@ func (l *loader) checkUnusedOptions() error {
 		return optionErrorf("--bipartite applies only to a list of edges; leave it out")
 	case !l.sawText && o.SkipLines > 0:
 		return optionErrorf("--skip-lines applies only to text; leave it out")
-	case l.first == nil && o.allowsMissing():
+	case l.first == nil && o.Missing != "" && o.allowsMissing():
 		return optionErrorf("--missing applies only to dense tables; leave it out")
 	case l.first == nil && l.edges == nil && (len(o.DropColumns) > 0 || o.WeightColumn != "" || o.IDColumn != "" && o.IDColumn != "none" || o.LabelColumn != "" && o.LabelColumn != "none" && l.classes.Rows() == 0):
 		return optionErrorf("a sparse matrix has no columns to name or drop; leave those flags out")
@@ -211,10 +211,10 @@ func (l *loader) finishFeatures() (err error) {
 		return err
 	}
 	dense := source{Dataset: l.Dataset}
-	switch l.options.Missing {
-	case "drop":
+	switch {
+	case l.options.Missing == "drop":
 		err = l.dropMissing(l.pool)
-	case "mean":
+	case l.options.fillsMissing():
 		dense.means, err = l.columnMeans(l.pool)
 	}
 	l.Source = dense

@@ -47,6 +47,8 @@ type Options struct {
 	Width int
 	// Missing is "error" (the default), "drop" or "mean".
 	Missing string
+	// Fills, if set, are a model's. They take the place of the files' own means, and make "mean" the default.
+	Fills []float64
 	// Transpose makes the files' columns the rows. IDColumn and DropColumns name the files' columns.
 	Transpose bool
 	// Bipartite keeps apart the nodes in the two columns of a list of edges, even where their names are equal.
@@ -116,7 +118,11 @@ func (o *Options) delimiter() byte {
 	return 0
 }
 
-func (o *Options) allowsMissing() bool { return o.Missing == "drop" || o.Missing == "mean" }
+func (o *Options) allowsMissing() bool { return o.Missing == "drop" || o.fillsMissing() }
+
+func (o *Options) fillsMissing() bool {
+	return o.Missing == "mean" || o.Missing == "" && o.Fills != nil
+}
 
 func (o *Options) hints() text.Hints {
 	hints := text.Hints{Header: o.Header == "yes", NoHeader: o.Header == "no",

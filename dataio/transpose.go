@@ -20,7 +20,7 @@ func (l *loader) loadTransposed(paths []string) (*Dataset, error) {
 		paths = []string{cmp.Or(matrixOf10x(paths[0]), paths[0])}
 	}
 	return l.load(paths, func(l *loader) (err error) {
-		l.options = Options{Columns: model.Columns, Kinds: model.Kinds, Missing: model.Missing}
+		l.options = Options{Columns: model.Columns, Kinds: model.Kinds, Missing: model.Missing, Fills: model.Fills}
 		if l.ClassNames, l.classes = nil, (array.Stack{}); l.Sparse != nil {
 			err = l.transposeSparse()
 		} else {

@@ -189,7 +189,7 @@ func (c *clusterCall) fit(s *session, data *dataio.Dataset) (results []*ascfast.
 	case c.graph:
 		results, err = ascfast.FitSimilaritiesMany(s.ctx, data.Source, c.ks, c.options)
 	default:
-		c.options.ColumnNames, c.options.ColumnKinds = data.Columns, data.Kinds
+		c.options.ColumnNames, c.options.ColumnKinds, c.options.ColumnFills = data.Columns, data.Kinds, data.Fills
 		return ascfast.FitMany(s.ctx, features(data), c.ks, c.options, stores...)
 	}
 	for i := 0; i < len(results) && err == nil; i++ {

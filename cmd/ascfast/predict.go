@@ -20,7 +20,8 @@ func init() {
 		summary: "Label new rows with a saved model",
 		details: `
 MODEL comes from ascfast cluster --model, and holds the scaling and the columns' names. Columns are
-matched by name. The rows that the model was fitted on get the labels of that fit.`,
+matched by name. The rows that the model was fitted on get the labels of that fit. After a fit with
+--missing mean, gaps are filled with that fit's means.`,
 		examples: `
   ascfast cluster train.csv -k 5 --model shop.model -o train-labels.csv
   ascfast predict shop.model today.csv -o labels.csv
@@ -65,7 +66,7 @@ func (c *predictCall) run(s *session, args []string) error {
 	if err != nil {
 		return err
 	}
-	c.read.Columns, c.read.Kinds, c.read.Width = model.ColumnNames(), model.ColumnKinds(), model.Columns()
+	c.read.Columns, c.read.Kinds, c.read.Fills, c.read.Width = model.ColumnNames(), model.ColumnKinds(), model.ColumnFills(), model.Columns()
 	data, err := s.open(args[1:], c.read, c.runtime.Threads)
 	if err != nil {
 		return err

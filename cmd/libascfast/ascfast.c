@@ -30,6 +30,11 @@ ascfast_status ascfast_options_set_classes(ascfast_options *options, const int32
 	return BRIDGE(error, goOptionsSetClasses(options, (void *)classes, count, error));
 }
 
+ascfast_status ascfast_options_set_fills(ascfast_options *options, const double *fills, int64_t count,
+                                         ascfast_error *error) {
+	return BRIDGE(error, goOptionsSetFills(options, (void *)fills, count, error));
+}
+
 ascfast_status ascfast_options_set_kinds(ascfast_options *options, const char *kinds, ascfast_error *error) {
 	return BRIDGE(error, goOptionsSetKinds(options, (void *)kinds, error));
 }
@@ -133,6 +138,10 @@ ascfast_status ascfast_transform(const ascfast_model *model, const ascfast_matri
 
 ascfast_status ascfast_result_levels(const ascfast_result *result, int32_t *buffer, size_t *size, ascfast_error *error) {
 	return BRIDGE(error, goResultLevels((void *)result, buffer, size, error));
+}
+
+ascfast_status ascfast_model_fills(const ascfast_model *model, double *buffer, size_t *size, ascfast_error *error) {
+	return BRIDGE(error, goModelFills((void *)model, buffer, size, error));
 }
 
 ascfast_status ascfast_model_levels(const ascfast_model *model, ascfast_level *buffer, size_t *size,

@@ -106,6 +106,11 @@ ascfast_status ascfast_options_set_names(ascfast_options *options, const char *c
  * sorted levels, or -1 for any other level. A time's are seconds since 1970 in UTC. */
 ascfast_status ascfast_options_set_kinds(ascfast_options *options, const char *kinds, ascfast_error *error);
 
+/* Says what was put in each column for a missing value. A model keeps the fills, and the command
+ * puts them in the gaps of new rows. The array is copied, and a count of 0 forgets it. */
+ascfast_status ascfast_options_set_fills(ascfast_options *options, const double *fills, int64_t count,
+                                         ascfast_error *error);
+
 /* The kind that the command gives a column of text, as JSON with its final NUL. The column is
  * given as its distinct cells and the rows that hold each. Free text is ASCFAST_BAD_DATA. */
 ascfast_status ascfast_kind_of(const char *const *cells, const int64_t *counts, int64_t count, char *buffer,
@@ -202,6 +207,9 @@ ascfast_status ascfast_model_names(const ascfast_model *model, char *buffer, siz
 
 /* The JSON of ascfast_options_set_kinds, with its final NUL. The array is empty if the fit was given none. */
 ascfast_status ascfast_model_kinds(const ascfast_model *model, char *buffer, size_t *size, ascfast_error *error);
+
+/* The fills that the fit was given. *size becomes 0 if there are none. */
+ascfast_status ascfast_model_fills(const ascfast_model *model, double *buffer, size_t *size, ascfast_error *error);
 
 /* Writes one label a row. */
 ascfast_status ascfast_predict(const ascfast_model *model, const ascfast_matrix *rows, const ascfast_options *options,

@@ -30,10 +30,7 @@ func parseJSON(name string, text *C.char, value any) error {
 
 // stringsAt copies an array of C strings.
 func stringsAt(name string, first **C.char, count C.int64_t) (texts []string, err error) {
-	if count < 0 || count > maxElements {
-		return nil, badCall("count is %d", count)
-	}
-	pointers, err := buffer[*C.char](name, first, int(count))
+	pointers, err := copyOf[*C.char](name, first, count)
 	for _, text := range pointers {
 		texts = append(texts, C.GoString(text))
 	}
@@ -64,6 +61,11 @@ func goModelKinds(handle *C.ascfast_model, text *C.char, size *C.size_t, out *C.
 		}
 		return putJSON(text, size, kinds)
 	})
+}
+
+//export goModelFills
+func goModelFills(handle *C.ascfast_model, first *C.double, size *C.size_t, out *C.ascfast_error) C.ascfast_status {
+	return using(out, "model", handle, func(m *ascfast.Model) error { return putSlice(first, size, m.ColumnFills()) })
 }
 
 //export goKindOf

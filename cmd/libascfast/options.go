@@ -64,14 +64,27 @@ func goOptionsSetNames(handle *C.ascfast_options, first **C.char, count C.int64_
 
 //export goOptionsSetClasses
 func goOptionsSetClasses(handle *C.ascfast_options, first *C.int32_t, count C.int64_t, out *C.ascfast_error) C.ascfast_status {
-	return using(out, "options", handle, func(opts *ascfast.Options) error {
-		if count < 0 || count > maxElements {
-			return badCall("count is %d", count)
-		}
-		classes, err := buffer[int32]("classes", first, int(count))
-		opts.LearnFrom = append([]int32(nil), classes...)
+	return using(out, "options", handle, func(opts *ascfast.Options) (err error) {
+		opts.LearnFrom, err = copyOf[int32]("classes", first, count)
 		return err
 	})
+}
+
+//export goOptionsSetFills
+func goOptionsSetFills(handle *C.ascfast_options, first *C.double, count C.int64_t, out *C.ascfast_error) C.ascfast_status {
+	return using(out, "options", handle, func(opts *ascfast.Options) (err error) {
+		opts.ColumnFills, err = copyOf[float64]("fills", first, count)
+		return err
+	})
+}
+
+// copyOf copies the caller's array. An empty one is nil.
+func copyOf[T, E any](name string, first *E, count C.int64_t) ([]T, error) {
+	if count < 0 || count > maxElements {
+		return nil, badCall("count is %d", count)
+	}
+	values, err := buffer[T](name, first, int(count))
+	return append([]T(nil), values...), err
 }
 
 //export goOptionsSetProgress

@@ -112,6 +112,14 @@ def test_gaps_are_filled_as_the_command_fills_them(gaps, tmp_path):
     assert_array_equal(SpectralClustering(7, random_state=0, missing="mean").fit_predict(gaps), labels)
 
 
+def test_a_model_file_keeps_the_fills(gaps, tmp_path):
+    filling, few = fit(gaps, missing="mean"), gaps[gaps.isna().any(axis=1)][:1]
+    filling.save(tmp_path / "model")
+    assert_array_equal(SpectralClustering.load(tmp_path / "model").transform(few), filling.transform(few))
+    few.to_csv(tmp_path / "few.csv", index=False)
+    assert_array_equal(command("predict", tmp_path / "model", tmp_path / "few.csv"), filling.predict(few))
+
+
 def test_a_fault_keeps_its_place_after_rows_are_dropped(gaps):
     gaps.loc[300, "spend"] = np.inf
     with pytest.raises(ValueError, match='row 300, column "spend"'):

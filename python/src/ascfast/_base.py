@@ -146,6 +146,7 @@ class Spectral(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
             metric, scale = metric.replace("auto", "euclidean"), scale.replace("auto", "none")
         options.values.update(metric=metric, scale=scale)
         options.names, options.kinds = getattr(self, "feature_names_in_", None), self._kinds
+        options.fills = self._fills
         return options
 
     def _options(self) -> Options:

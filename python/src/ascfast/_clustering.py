@@ -244,7 +244,9 @@ class SpectralClustering(ClusterMixin, Exploring):
         """Return an estimator that predicts and transforms with the model of a file."""
         model = _model.load(_model.engine_path(path))
         shape, names, kinds = _model.describe(model)
-        self = cls(n_clusters=shape.clusters)
+        fills = _model.fills(model)
+        self = cls(n_clusters=shape.clusters, missing="error" if fills is None else "mean")
+        self._fills = fills
         self._model, self.n_clusters_, self._kinds = model, shape.clusters, kinds if any(kinds) else None
         self.n_features_in_, self._n_features_out = shape.columns, shape.embedding_columns
         if names:

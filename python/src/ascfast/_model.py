@@ -142,3 +142,10 @@ def describe(model: Model) -> tuple[Shape, list[str], list[Kind]]:
     """Return a model's shape, and the names and kinds of its columns. Either list may be empty."""
     names = fetch("model_names", model.handle).decode().split("\0")[:-1]
     return Shape.of("model", model.handle), names, json.loads(fetch("model_kinds", model.handle)[:-1])
+
+
+@forksafe
+def fills(model: Model) -> Array | None:
+    """Return what the fit put in each column for a missing value, if it filled any."""
+    values = np.frombuffer(fetch("model_fills", model.handle))
+    return values if values.size else None

@@ -26,6 +26,7 @@ class Options:
     values: dict[str, object] = field(default_factory=dict)
     names: Sequence[str] | None = None
     kinds: Sequence[Kind] | None = None
+    fills: Array | None = None
     classes: Array | None = None
     verbose: bool = False
 
@@ -50,6 +51,8 @@ class _OptionsHandle(Handle):
             call("options_set_names", self, names, ctypes.c_int64(len(names)))
         if options.kinds:
             call("options_set_kinds", self, json.dumps(options.kinds).encode())
+        if options.fills is not None:
+            call("options_set_fills", self, options.fills.ctypes, ctypes.c_int64(len(options.fills)))
         if options.classes is not None:
             call("options_set_classes", self, options.classes.ctypes, ctypes.c_int64(len(options.classes)))
         if options.verbose:

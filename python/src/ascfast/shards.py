@@ -28,14 +28,14 @@ __all__ = ["Model", "ShardedFit", "merge"]
 class Model:
     """A fitted model, given as the bytes of a model file. It is decoded once in each process.
 
-    `names` and `kinds` describe its columns, and are empty if the fit was given none. `levels` has the `k` and
-    `support` of its nested clusterings.
+    `names` and `kinds` describe its columns, and are empty if the fit was given none; `fills` is then None.
+    `levels` has the `k` and `support` of its nested clusterings.
     """
 
     def __init__(self, encoded: bytes, report: dict[str, Any] | None = None) -> None:
         self._model = _model.Model(encoded)
         shape, self.names, self.kinds = _model.describe(self._model)
-        self.k, self.columns = shape.clusters, shape.columns
+        self.k, self.columns, self.fills = shape.clusters, shape.columns, _model.fills(self._model)
         self.levels, self.report = _model.levels(self._model), report
 
     def __bytes__(self) -> bytes:
@@ -63,7 +63,8 @@ class ShardedFit:
 
     `nonzeros` counts the stored entries of sparse rows. Options have the names of the command's flags, as in
     `seed=1, metric="cosine", outliers=True`. The model keeps `names` and `kinds`, which have an entry for each column.
-    A kind is `{}`, `{"levels": ["blue", "red"]}` or `{"time": True}`.
+    A kind is `{}`, `{"levels": ["blue", "red"]}` or `{"time": True}`. It also keeps `fills`, which is what the caller
+    put in each column for a missing value.
     """
 
     def __init__(
@@ -75,6 +76,7 @@ class ShardedFit:
         nonzeros: int = 0,
         names: Sequence[str] | None = None,
         kinds: Sequence[Kind] | None = None,
+        fills: ArrayLike | None = None,
         **options: object,
     ) -> None:
         if k != "auto" and not (isinstance(k, int | np.integer) and k > 0):
@@ -82,7 +84,8 @@ class ShardedFit:
         self._totals = rows, columns, nonzeros
         self._k = AUTO_K if k == "auto" else int(k)
         values = {name.replace("_", "-"): value for name, value in options.items()}
-        self._options = Options({"spelling": "keyword", **values}, names, kinds)
+        fills = None if fills is None else np.array(fills, np.float64).ravel()
+        self._options = Options({"spelling": "keyword", **values}, names, kinds, fills)
 
     def sample(self, shard: Any, first: int) -> bytes:
         """Return the sampled rows of a NumPy or SciPy matrix that holds the data set's rows from `first` on."""

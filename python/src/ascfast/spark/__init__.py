@@ -224,7 +224,7 @@ class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParam
                 with plain_errors():
                     fills = columns.typical(dataset)
             dataset = dataset.select(columns.rows(dataset, fills).alias(name))
-        model = SpectralClusteringModel(fit(dataset, name, self.getK(), options), fills)
+        model = SpectralClusteringModel(fit(dataset, name, self.getK(), options | {"fills": fills}))
         self._copyValues(model._resetUid(self.uid))
         return model
 
@@ -232,9 +232,9 @@ class SpectralClustering(Estimator, _Params, DefaultParamsReadable, DefaultParam
 class SpectralClusteringModel(Model, _Params, MLReadable, MLWritable):
     """Adds each row's cluster as an integer column. `engine` is the `ascfast.shards.Model` behind it."""
 
-    def __init__(self, engine: shards.Model, fills: list[float] | None = None) -> None:
+    def __init__(self, engine: shards.Model) -> None:
         super().__init__()
-        self.engine, self._fills = engine, fills
+        self.engine = engine
         # Copies of the model share this, so that an executor fetches it once.
         self._broadcasts: dict[SparkContext, Broadcast] = {}
 
@@ -243,7 +243,9 @@ class SpectralClusteringModel(Model, _Params, MLReadable, MLWritable):
         """Read a model file, such as `ascfast cluster --model` writes, from any file system that Spark reads."""
         engine = shards.Model(_files.read(SparkSession.active(), path))
         # No vector holds a category or a date, so such a model reads its columns by name.
-        return cls(engine)._with(k=engine.k, featuresCols=engine.names if any(engine.kinds) else [])
+        names = engine.names if any(engine.kinds) else []
+        missing = "mean" if names and engine.fills is not None else "error"
+        return cls(engine)._with(k=engine.k, featuresCols=names, missing=missing)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_broadcasts": {}}
@@ -273,7 +275,9 @@ class SpectralClusteringModel(Model, _Params, MLReadable, MLWritable):
         if self.getMissing() == "drop":
             # Spark runs a Python function on every row, so those that are dropped need values too.
             return columns.rows(dataset, [1.0] * len(names)), columns.incomplete(dataset)
-        fills = (self._fills or columns.typical(dataset)) if self.getMissing() == "mean" else None
+        fills = None
+        if self.getMissing() == "mean":
+            fills = columns.typical(dataset) if self.engine.fills is None else self.engine.fills.tolist()
         return columns.rows(dataset, fills), None
 
     def _labels(self, dataset: DataFrame, rows: Column, dropped: Column | None, levels: bool) -> Column:
@@ -302,9 +306,7 @@ def _check_unused(dataset: DataFrame, name: str, parameter: str = "predictionCol
 class _Writer(DefaultParamsWriter):
     def saveImpl(self, path: str) -> None:
         engine = self.instance.engine
-        self.saveMetadata(
-            self.instance, path, self.sparkSession, {"report": engine.report, "fills": self.instance._fills}
-        )
+        self.saveMetadata(self.instance, path, self.sparkSession, {"report": engine.report})
         _files.write(self.sparkSession, posixpath.join(path, _MODEL_FILE), bytes(engine))
 
 
@@ -314,6 +316,6 @@ class _Reader(MLReader):
         if metadata["class"] != f"{__name__}.{SpectralClusteringModel.__name__}":
             raise ValueError(f"{path} holds a {metadata['class']}; load it with that class")
         encoded = _files.read(self.sparkSession, posixpath.join(path, _MODEL_FILE))
-        model = SpectralClusteringModel(shards.Model(encoded, metadata["report"]), metadata.get("fills"))
+        model = SpectralClusteringModel(shards.Model(encoded, metadata["report"]))
         DefaultParamsReader.getAndSetParams(model._resetUid(metadata["uid"]), metadata)
         return model

@@ -80,3 +80,10 @@ func TestTheLeastSizeHoldsForTheRows(t *testing.T) {
 		t.Errorf("three clusters of exactly a third gave %v", err)
 	}
 }
+
+func TestALowerBoundThatCannotBeMetWarns(t *testing.T) {
+	result := mustFit(t, table{columns: 2, values: make([]float64, 100)}.source(), ascfast.AutoK, ascfast.Options{MinK: 2})
+	if !mentions(result.Warnings, "only 1 of the 2") || mentions(result.Notes, "divide it anyway") {
+		t.Errorf("the warnings are %q, and the notes %q", result.Warnings, result.Notes)
+	}
+}

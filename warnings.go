@@ -80,7 +80,11 @@ func describeGraph(result *Result, g *graph.Graph) {
 // describeCut adds what a clustering calls for, with the reason why it may have too few clusters.
 func (r *run) describeCut(result *Result, found *cut.Clustering, whyFewer string) {
 	describeSolve(result, found)
-	if found.Scores != nil && found.Wanted == 1 && r.MaxK != 1 {
+	wanted := found.Wanted
+	if found.Scores != nil {
+		wanted = max(wanted, r.MinK)
+	}
+	if found.Scores != nil && wanted == 1 && r.MaxK != 1 {
 		r.explainOne(result, found)
 	}
 	if found.Orphans > 0 && !r.Outliers {
@@ -91,8 +95,8 @@ func (r *run) describeCut(result *Result, found *cut.Clustering, whyFewer string
 	} else if found.Crowded > 0 && found.Wanted > 1 {
 		result.warnf("the graph has %d detached groups, so the smallest %d share one cluster; ask for more clusters to part them", found.Components, found.Crowded+1)
 	}
-	if result.K < found.Wanted {
-		result.warnf("only %d of the %d clusters could be formed, %s", result.K, found.Wanted, whyFewer)
+	if result.K < wanted {
+		result.warnf("only %d of the %d clusters could be formed, %s", result.K, wanted, whyFewer)
 	}
 }
 

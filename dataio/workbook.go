@@ -2,6 +2,7 @@ package dataio
 
 import (
 	"archive/zip"
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
@@ -57,8 +58,8 @@ func (l *loader) readWorkbook(in *input, zipped *zip.Reader) error {
 	return ErrEmpty
 }
 
-// checkPart reads a part of a workbook through. The library would take a damaged sheet
-// for a shorter one, and takes memory for as many shared strings as their list claims.
+// checkPart reads a part of a workbook through. The library would take a damaged sheet for a shorter one,
+// take memory for as many shared strings as their list claims, and panic, out of our reach, on a negative one.
 func (l *loader) checkPart(member *zip.File) error {
 	content, err := member.Open()
 	if err != nil {
@@ -66,23 +67,48 @@ func (l *loader) checkPart(member *zip.File) error {
 	}
 	defer content.Close()
 	stream := &meter{loader: l, source: content}
-	if strings.HasSuffix(strings.ToLower(member.Name), "sharedstrings.xml") {
-		for decoder, found := xml.NewDecoder(stream), false; !found; {
-			token, err := decoder.Token()
-			if err != nil {
-				return err
-			}
-			var root xml.StartElement
-			root, found = token.(xml.StartElement)
-			for _, attribute := range root.Attr {
-				if count, _ := strconv.Atoi(attribute.Value); attribute.Name.Local == "count" && uint(count) > maxSharedStrings {
+	if err := checkCells(xml.NewDecoder(stream), strings.HasSuffix(strings.ToLower(member.Name), "sharedstrings.xml")); err != nil {
+		return fmt.Errorf("%s: %w", member.Name, err)
+	}
+	_, err = io.Copy(io.Discard, stream)
+	return err
+}
+
+// checkCells checks a sheet, or the head of the shared strings. Other parts need not even be XML.
+func checkCells(decoder *xml.Decoder, isStrings bool) error {
+	var isSheet, isShared bool
+	var cell, opened string
+	for {
+		token, err := decoder.Token()
+		if err == io.EOF || err != nil && !isSheet {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if text, ok := token.(xml.CharData); ok && isShared && opened == "v" && bytes.HasPrefix(text, []byte("-")) {
+			return fmt.Errorf("cell %s refers to text number %s", quote(cell), quote(string(text)))
+		}
+		element, _ := token.(xml.StartElement)
+		opened = element.Name.Local
+		if isSheet = isSheet || opened == "worksheet"; opened == "c" {
+			cell, isShared = "", false
+		}
+		for _, attribute := range element.Attr {
+			switch name := attribute.Name.Local; {
+			case opened == "c" && name == "r":
+				cell = attribute.Value
+			case opened == "c" && name == "t":
+				isShared = attribute.Value == "s"
+			case isStrings && name == "count":
+				if count, _ := strconv.Atoi(attribute.Value); uint(count) > maxSharedStrings {
 					return fmt.Errorf("it claims %d cells of text, and the limit is %d", count, maxSharedStrings)
 				}
 			}
 		}
+		if isStrings && opened != "" {
+			return nil
+		}
 	}
-	_, err = io.Copy(io.Discard, stream)
-	return err
 }
 
 // chooseSheets returns the sheet that the options name, or else all.

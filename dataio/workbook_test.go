@@ -38,3 +38,14 @@ func TestWorkbook(t *testing.T) {
 	_, err = Open(t.Context(), []string{save(t, "t.xlsx", zipped(zip.Store, ".xml", map[string]string{"xl/workbook": "", "xl/sharedStrings": `<sst count="99999999999"/>`}))}, Options{})
 	wantError(t, err, "limit")
 }
+
+func TestMalformedSheetsAreRefused(t *testing.T) {
+	for sheet, want := range map[string]string{
+		strings.Replace(sheetWithAGap, "<v>2</v>", "<v>-1</v>", 1):          `"C2"`,
+		strings.Replace(sheetWithAGap, "<v>2</v>", "<v>3</v>", 1):           "row 2",
+		strings.Replace(sheetWithAGap, `<row r="5">`, `</c><row r="5">`, 1): "xl/2.xml",
+	} {
+		_, err := Open(t.Context(), []string{save(t, "t.xlsx", workbook(sheet))}, Options{Missing: "drop"})
+		wantError(t, err, "damaged", want)
+	}
+}

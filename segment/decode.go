@@ -57,8 +57,8 @@ func Decode(ctx context.Context, r io.Reader, rt ascfast.Runtime) (picture *Pict
 	if _, err := io.Copy(io.Discard, file); err != nil {
 		return nil, err
 	}
-	if file.seen.Len() < fewestBytes(format, config) {
-		return nil, explainDecoding(format, fmt.Errorf("%d bytes cannot hold %d × %d pixels", file.seen.Len(), config.Width, config.Height))
+	if err := checkRoom(format, file.seen.Bytes(), config); err != nil {
+		return nil, explainDecoding(format, err)
 	}
 	img, _, err := image.Decode(bytes.NewReader(file.seen.Bytes()))
 	if err != nil {
@@ -106,14 +106,31 @@ func checkSize(width, height int) error {
 	return nil
 }
 
-// fewestBytes returns the size below which a file cannot hold its picture. The decoders take all their memory on the header's word.
-func fewestBytes(format string, config image.Config) int {
-	// JPEG spends at least a bit on each block of 8 × 8, and deflate on 1032 bits, each of which may be a pixel.
-	pixelsPerBit := map[string]int{"jpeg": 8 * 8, "png": 1032}[format]
-	if pixelsPerBit == 0 {
-		return 0
+// checkRoom refuses a file whose coded pixels are too few for its picture. The decoders take all their memory on the header's word.
+func checkRoom(format string, file []byte, config image.Config) error {
+	var coded, pixelsPerBit int
+	switch format {
+	case "jpeg":
+		// JPEG spends at least a bit on each block of 8 × 8.
+		pixelsPerBit = 8 * 8
+		for marker, data := range jpegSegments(file) {
+			if marker == startOfScan {
+				coded += len(data)
+			}
+		}
+	case "png":
+		// Deflate spends at least a bit on 1032, each of which may be a pixel.
+		pixelsPerBit = 1032
+		for name, data := range pngChunks(file) {
+			if name == "IDAT" {
+				coded += len(data)
+			}
+		}
 	}
-	return config.Width * config.Height / pixelsPerBit / 8
+	if pixelsPerBit > 0 && coded < config.Width*config.Height/pixelsPerBit/8 {
+		return fmt.Errorf("%d bytes cannot hold %d × %d pixels", coded, config.Width, config.Height)
+	}
+	return nil
 }
 
 func explainDecoding(format string, err error) error {

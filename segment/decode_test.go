@@ -106,9 +106,14 @@ func TestHugePictureIsRefusedFromItsHeader(t *testing.T) {
 
 func TestFileTooShortForItsSizeIsRefused(t *testing.T) {
 	const side = "\x3a\x98" // 15,000
+	const jpeg = "\xff\xd8\xff\xc2\x00\x11\x08" + side + side + "\x03\x01\x11\x00\x02\x11\x00\x03\x11\x00\xff\xda\x00\x08\x01\x01\x00\x00\x00\x00"
+	png := "\x89PNG\r\n\x1a\n" + string(pngChunk("IHDR", []byte("\x00\x00"+side+"\x00\x00"+side+"\x10\x06\x00\x00\x00")))
+	// Comments, and bytes past the end, hold no pixels.
+	padding := strings.Repeat(" ", 1<<20)
+	comments := strings.Repeat("\xff\xfe\xff\xff"+padding[:0xffff-2], 16)
 	for _, file := range []string{
-		"\xff\xd8\xff\xc2\x00\x11\x08" + side + side + "\x03\x01\x11\x00\x02\x11\x00\x03\x11\x00\xff\xda\x00\x08\x01\x01\x00\x00\x00\x00",
-		"\x89PNG\r\n\x1a\n" + string(pngChunk("IHDR", []byte("\x00\x00"+side+"\x00\x00"+side+"\x10\x06\x00\x00\x00"))),
+		jpeg, jpeg + "\xff\xd9" + padding, jpeg[:2] + comments + jpeg[2:], jpeg + comments,
+		png, png + string(pngChunk("tEXt", []byte(padding))),
 	} {
 		if _, err := Decode(t.Context(), strings.NewReader(file), ascfast.Runtime{}); err == nil || !strings.Contains(err.Error(), "cannot hold 15000 × 15000") {
 			t.Errorf("got %v", err)

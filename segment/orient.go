@@ -18,12 +18,17 @@ const exifPrefix = "Exif\x00\x00"
 func exifOf(format string, file []byte) []byte {
 	switch format {
 	case "jpeg":
-		return jpegExif(file)
+		for marker, data := range jpegSegments(file) {
+			if marker == app1 && bytes.HasPrefix(data, []byte(exifPrefix)) {
+				return data
+			} else if marker == startOfScan {
+				break
+			}
+		}
 	case "png":
-		// A chunk is its length, its name, its data and a checksum.
-		for rest := from(file, 8); len(rest) >= 8; rest = from(rest, 12+int64(binary.BigEndian.Uint32(rest))) {
-			if string(rest[4:8]) == "eXIf" {
-				return rest[8:]
+		for name, data := range pngChunks(file) {
+			if name == "eXIf" {
+				return data
 			}
 		}
 	case "webp":
@@ -38,24 +43,6 @@ func exifOf(format string, file []byte) []byte {
 	}
 	return nil
 }
-
-func jpegExif(file []byte) []byte {
-	const app1, startOfScan = 0xe1, 0xda
-	for rest := from(file, 2); len(rest) >= 4 && rest[1] != startOfScan; {
-		switch {
-		case rest[0] != 0xff || rest[1] == 0xff || rest[1] == 0: // padding between segments
-			rest = rest[1:]
-		case rest[1] == app1 && bytes.HasPrefix(rest[4:], []byte(exifPrefix)):
-			return rest[4:]
-		default:
-			rest = from(rest, 2+int64(binary.BigEndian.Uint16(rest[2:])))
-		}
-	}
-	return nil
-}
-
-// from returns data[offset:], or nothing if that is past the end.
-func from(data []byte, offset int64) []byte { return data[min(offset, int64(len(data))):] }
 
 // readDirectory returns the orientation in the first directory of an Exif block,
 // and whether another directory follows. Like a viewer, it passes over a damaged block.

@@ -1,7 +1,6 @@
 package ascfast_test
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -12,23 +11,25 @@ import (
 	"github.com/ascfast/ascfast/rows"
 )
 
-func TestModelKeepsTheKindsOfColumns(t *testing.T) {
+func TestModelKeepsTheKindsAndFillsOfColumns(t *testing.T) {
+	fills := []float64{0, 5, 1.5e9}
 	kinds := []rows.Kind{{Levels: []string{"red", "", "grün"}}, {}, {Time: true}}
 	data := rows.Float64([]float64{0, 1, 1e9, 0, 2, 1e9, 2, 9, 2e9, 1, 8, 2e9}, 3)
-	result, err := ascfast.Fit(t.Context(), data, 2, ascfast.Options{ColumnKinds: kinds})
+	result, err := ascfast.Fit(t.Context(), data, 2, ascfast.Options{ColumnKinds: kinds, ColumnFills: fills})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var file bytes.Buffer
-	if err := result.Model.Save(&file); err != nil {
-		t.Fatal(err)
-	}
-	model, err := ascfast.Load(&file)
-	if err != nil {
-		t.Fatal(err)
-	}
+	model := reloaded(t, result.Model)
 	if got := model.ColumnKinds(); !reflect.DeepEqual(got, kinds) {
 		t.Errorf("the kinds came back as %v, want %v", got, kinds)
+	}
+	if got := model.ColumnFills(); !slices.Equal(got, fills) {
+		t.Errorf("the fills came back as %v, want %v", got, fills)
+	}
+	for _, bad := range [][]float64{{1, 2}, {1, 2, math.NaN()}} {
+		if _, err := ascfast.Fit(t.Context(), data, 2, ascfast.Options{ColumnFills: bad}); err == nil {
+			t.Errorf("the fills %v were taken", bad)
+		}
 	}
 }
 

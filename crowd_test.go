@@ -1,7 +1,6 @@
 package ascfast_test
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -131,14 +130,7 @@ func TestACrowdGivesAsManyClustersAsAsked(t *testing.T) {
 func TestACrowdsLabelsIgnoreThreadsAndStorage(t *testing.T) {
 	data, _ := crowd{k: 250, columns: 96, spread: 1, size: equally(70)}.draw()
 	one, three := mustFit(t, data, 250, withThreads(1)), mustFit(t, data, 250, withThreads(3))
-	var file bytes.Buffer
-	if err := one.Model.Save(&file); err != nil {
-		t.Fatal(err)
-	}
-	model, err := ascfast.Load(&file)
-	if err != nil {
-		t.Fatal(err)
-	}
+	model := reloaded(t, one.Model)
 	predicted, err := model.Predict(t.Context(), data, ascfast.Runtime{})
 	if err != nil || !slices.Equal(one.Labels, three.Labels) || !slices.Equal(one.Labels, predicted) {
 		t.Errorf("the labels differ, or: %v", err)

@@ -22,6 +22,15 @@ func saved(t testing.TB, model *ascfast.Model) []byte {
 	return file.Bytes()
 }
 
+func reloaded(t testing.TB, model *ascfast.Model) *ascfast.Model {
+	t.Helper()
+	again, err := ascfast.Load(bytes.NewReader(saved(t, model)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return again
+}
+
 // One cloud cut in five has many rows on a border, where any impurity would show.
 func TestEveryWayOfPredictingRepeatsTheFit(t *testing.T) {
 	for name, test := range map[string]struct {

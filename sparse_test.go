@@ -147,14 +147,7 @@ func TestSparseModelsReproduceTheFit(t *testing.T) {
 	for _, opts := range []ascfast.Options{asText, {Scale: ascfast.Standard}, {Scale: ascfast.TFIDF, Anchors: 300}} {
 		// Five clusters of three topics leave many rows near a border.
 		result := mustFit(t, c.source(), 5, opts)
-		var saved bytes.Buffer
-		if err := result.Model.Save(&saved); err != nil {
-			t.Fatal(err)
-		}
-		model, err := ascfast.Load(&saved)
-		if err != nil {
-			t.Fatal(err)
-		}
+		model := reloaded(t, result.Model)
 		for _, data := range []rows.Source{c.source(), c.dense(t)} {
 			if labels, err := model.Predict(t.Context(), data, ascfast.Runtime{Threads: 3}); err != nil || !slices.Equal(labels, result.Labels) {
 				t.Errorf("%+v: the loaded model labels the training rows differently (%v)", opts, err)

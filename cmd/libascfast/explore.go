@@ -20,11 +20,7 @@ import (
 //export goDescribe
 func goDescribe(m *C.ascfast_matrix, labels *C.int32_t, options *C.ascfast_options, text *C.char, size *C.size_t, out *C.ascfast_error) C.ascfast_status {
 	return await(out, options, func(ctx context.Context, opts ascfast.Options) error {
-		source, err := sourceOf(m)
-		if err != nil {
-			return err
-		}
-		given, err := buffer[int32]("labels", labels, int(m.rows))
+		source, given, err := sourceWith[int32](m, "labels", labels)
 		if err != nil {
 			return err
 		}

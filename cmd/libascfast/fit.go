@@ -20,11 +20,7 @@ func (b labelBuffer) Put(first int, labels []int32) error {
 //export goFit
 func goFit(m *C.ascfast_matrix, k C.int64_t, options *C.ascfast_options, labels *C.int32_t, result **C.ascfast_result, out *C.ascfast_error) C.ascfast_status {
 	return await(out, options, func(ctx context.Context, opts ascfast.Options) error {
-		source, err := sourceOf(m)
-		if err != nil {
-			return err
-		}
-		store, err := buffer[int32]("labels", labels, int(m.rows))
+		source, store, err := sourceWith[int32](m, "labels", labels)
 		if err != nil {
 			return err
 		}

@@ -132,3 +132,13 @@ func withValues[T, From float32 | float64](matrix *sparse.CSR[T], values []From)
 	}
 	return matrix, nil
 }
+
+// sourceWith is [sourceOf] with the caller's array that has an element for each row.
+func sourceWith[T, E any](m *C.ascfast_matrix, name string, first *E) (rows.Source, []T, error) {
+	source, err := sourceOf(m)
+	if err != nil {
+		return nil, nil, err
+	}
+	values, err := buffer[T](name, first, int(m.rows))
+	return source, values, err
+}

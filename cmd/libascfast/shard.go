@@ -51,11 +51,7 @@ func goSamplePositions(handle *C.ascfast_sample, data *C.int64_t, size *C.size_t
 //export goSampleAdd
 func goSampleAdd(handle *C.ascfast_sample, m *C.ascfast_matrix, first *C.int64_t, out *C.ascfast_error) C.ascfast_status {
 	return using(out, "sample", handle, func(s *ascfast.Sample) error {
-		source, err := sourceOf(m)
-		if err != nil {
-			return err
-		}
-		positions, err := buffer[int]("positions", first, int(m.rows))
+		source, positions, err := sourceWith[int](m, "positions", first)
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package segment
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/ascfast/ascfast"
 	"github.com/ascfast/ascfast/parallel"
@@ -11,11 +10,8 @@ import (
 
 const (
 	defaultMaxK = 20
-	// cheapCut is the eigenvalue below which a part can be a region of its own.
-	// Halving a picture of one colour costs about ten times as much.
-	cheapCut = 0.015
-	// freeCut is the eigenvalue below which a cut is as good as free, so that gaps there count for little.
-	freeCut = cheapCut / 10
+	// A part of under 1/leastRegion of the picture does not count toward a k that is chosen.
+	leastRegion = 200
 	// maxRecuts bounds the further cuts that replace regions which came out as specks.
 	maxRecuts = 3
 )
@@ -26,7 +22,8 @@ type cutter struct {
 	pool    *parallel.Pool
 	small   *reduced
 	anchors *superpixels
-	graph   *sparse.CSR[float64]
+	// mesh says how many regions there are, and graph where they lie.
+	mesh, graph *sparse.CSR[float64]
 }
 
 func newCutter(pool *parallel.Pool, src pixels, opts Options) (*cutter, error) {
@@ -42,8 +39,8 @@ func newCutter(pool *parallel.Pool, src pixels, opts Options) (*cutter, error) {
 	if err := anchors.fit(pool, looks); err != nil {
 		return nil, err
 	}
-	graph, err := anchors.graph(pool.Context(), opts)
-	return &cutter{opts, pool, small, anchors, graph}, err
+	mesh, graph, err := anchors.graphs(pool.Context(), opts)
+	return &cutter{opts, pool, small, anchors, mesh, graph}, err
 }
 
 // leastCells is the size below which a patch is a speck.
@@ -81,30 +78,15 @@ func (c *cutter) regions(k int) ([]uint8, error) {
 	return first.labels, nil
 }
 
-// autoRegions takes, among the numbers of parts that are cheap to cut, the one with the widest gap above it.
+// autoRegions cuts the picture into as many regions as the engine finds in the mesh.
 func (c *cutter) autoRegions() ([]uint8, error) {
-	widest, err := c.fit(cmp.Or(c.MaxK, defaultMaxK) + 1)
+	chosen, err := ascfast.FitGraph(c.pool.Context(), c.mesh, ascfast.AutoK, ascfast.Options{
+		Seed: c.Seed, Runtime: c.Runtime, MaxK: cmp.Or(c.MaxK, defaultMaxK), MinSize: c.mesh.Rows / leastRegion,
+	})
 	if err != nil {
 		return nil, err
 	}
-	best, bestGap, values := 1, 0.0, widest.Eigenvalues
-	for k := 2; k < len(values) && 1-values[k-1] < cheapCut; k++ {
-		if gap := (1 - values[k] + freeCut) / (1 - values[k-1] + freeCut); gap > bestGap {
-			best, bestGap = k, gap
-		}
-	}
-	// A cut into fewer sets odd superpixels aside, and their cheap eigenvalues go with them.
-	for costly := best > 1; costly; {
-		narrow, err := c.fit(best)
-		if err != nil {
-			return nil, err
-		}
-		first := slices.IndexFunc(narrow.Eigenvalues, func(value float64) bool { return 1-value >= cheapCut })
-		if costly = 0 < first && first < best; costly {
-			best = first
-		}
-	}
-	found, err := c.cut(best)
+	found, err := c.cut(chosen.K)
 	if err != nil {
 		return nil, err
 	}
@@ -124,9 +106,11 @@ func (c *cutter) cut(k int) (*patches, error) {
 	return findPatches(labels, c.small.width), nil
 }
 
-// clusters gives each cell the cluster of its superpixel.
+// clusters gives each cell the cluster of its superpixel, by the ratio cut. The normalised one spends its k on halving the sky, whose links are the strongest.
 func (c *cutter) clusters(k int) ([]uint8, error) {
-	found, err := c.fit(k)
+	found, err := ascfast.FitGraph(c.pool.Context(), c.graph, min(k, c.graph.Rows), ascfast.Options{
+		Seed: c.Seed, Runtime: c.Runtime, Graph: ascfast.GraphOptions{Cut: ascfast.RatioCut},
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -135,11 +119,4 @@ func (c *cutter) clusters(k int) ([]uint8, error) {
 		labels[i] = uint8(found.Labels[superpixel])
 	}
 	return labels, nil
-}
-
-// fit takes the ratio cut. The normalised one spends its k on halving the sky, whose links are the strongest.
-func (c *cutter) fit(k int) (*ascfast.Result, error) {
-	return ascfast.FitGraph(c.pool.Context(), c.graph, min(k, c.graph.Rows), ascfast.Options{
-		Seed: c.Seed, Runtime: c.Runtime, Graph: ascfast.GraphOptions{Cut: ascfast.RatioCut},
-	})
 }

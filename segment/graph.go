@@ -22,42 +22,54 @@ const (
 	tailWeight = 0.02
 )
 
-// graph links each superpixel to those around it, and weakly to a random few
+// graphs returns two graphs of the superpixels, whose links weaken as two look less alike than neighbours typically do.
+// The mesh links each to those around it. The whole adds the tail, and weak links to a random few
 // anywhere, so that a surface stays whole where something stands in front of it.
-// A link weakens as the two look less alike than neighbours typically do.
-func (s *superpixels) graph(ctx context.Context, opts Options) (*sparse.CSR[float64], error) {
+func (s *superpixels) graphs(ctx context.Context, opts Options) (mesh, whole *sparse.CSR[float64], err error) {
 	around, err := s.neighbors(ctx, opts.Runtime)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var from, to []int32
-	var differences, weights []float64
-	link := func(i, j int, weight float64) {
-		from, to, weights = append(from, int32(i)), append(to, int32(j)), append(weights, weight)
+	var differences []float64
+	link := func(i, j int) {
+		from, to = append(from, int32(i)), append(to, int32(j))
 		differences = append(differences, math.Sqrt(float64(s.centres[i].squaredDistance(&s.centres[j].look))))
 	}
 	for i := range around.Rows {
 		neighbors, _ := around.Row(i)
 		for _, j := range neighbors {
 			if int(j) < i {
-				link(i, int(j), 1)
+				link(i, int(j))
 			}
 		}
 	}
-	width := leastWidth
+	near, width := len(from), leastWidth
 	if len(differences) > 0 {
 		width = max(width, widthShare*slices.Sorted(slices.Values(differences))[len(differences)/2])
 	}
 	random := rand.New(rand.NewPCG(opts.Seed, 0))
 	for i := range s.centres {
 		for range farLinks {
-			link(i, random.IntN(len(s.centres)), farWeight)
+			link(i, random.IntN(len(s.centres)))
 		}
 	}
+	plain, weights := make([]float64, len(from)), make([]float64, len(from))
 	for e, difference := range differences {
-		weights[e] *= math.Exp(-difference/width) + tailWeight/(1+difference/width)
+		plain[e] = math.Exp(-difference / width)
+		if weights[e] = plain[e] + tailWeight/(1+difference/width); e >= near {
+			weights[e] *= farWeight
+		}
 	}
-	return sparse.FromTriplets(len(s.centres), len(s.centres), slices.Concat(from, to), slices.Concat(to, from), slices.Concat(weights, weights))
+	if mesh, err = undirected(len(s.centres), from[:near], to[:near], plain[:near]); err != nil {
+		return nil, nil, err
+	}
+	whole, err = undirected(len(s.centres), from, to, weights)
+	return mesh, whole, err
+}
+
+func undirected(nodes int, from, to []int32, weights []float64) (*sparse.CSR[float64], error) {
+	return sparse.FromTriplets(nodes, nodes, slices.Concat(from, to), slices.Concat(to, from), slices.Concat(weights, weights))
 }
 
 // neighbors links by count and not by distance, which would make the picture's corners cheap to cut off.

@@ -14,7 +14,7 @@ build:
 demo: build
 	@mkdir -p build
 	bin/ascfast gen spirals -n 300000 -o build/demo.csv
-	bin/ascfast cluster build/demo.csv -k 3 --label-column class -o build/demo-labels.csv --plot build/demo.png
+	bin/ascfast cluster build/demo.csv --label-column class -o build/demo-labels.csv --plot build/demo.png
 	@echo 'The picture is build/demo.png.'
 
 test:

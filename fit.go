@@ -99,6 +99,7 @@ func (r *run) cutSized(p cut.Problem, ks []int, count func([]*cut.Clustering) ([
 	// A k that is chosen can always fall. One that is fixed gets so many more cuts.
 	const mostRecuts = 3
 	opts := r.cutOptions()
+	opts.Levels = opts.Levels || len(ks) > 1 || ks[0] == AutoK
 	for recuts := 0; ; recuts++ {
 		clusterings, err := cut.Cut(p, ks, opts)
 		if err != nil {

@@ -129,6 +129,7 @@ var kinds = map[string]kind{
 	},
 	"small moons":    drawn(func(seed uint64) *synth.Data { return synth.Moons(400, seed) }, 0),
 	"blurred moons":  drawn(func(seed uint64) *synth.Data { return synth.Moons(1600, seed) }, 0.12),
+	"long spirals":   drawn(func(seed uint64) *synth.Data { return synth.Spirals(30_000, 3, seed) }, 0),
 	"a ring":         drawn(func(seed uint64) *synth.Data { return synth.Rings(3000, 1, seed) }, 0),
 	"few sheets":     drawn(func(seed uint64) *synth.Data { return synth.Sheets(3000, 32, 3, seed) }, 0),
 	"blurred sheets": drawn(func(seed uint64) *synth.Data { return synth.Sheets(3000, 8, 8, seed) }, 0.15),
@@ -160,6 +161,24 @@ var kinds = map[string]kind{
 	"mixed units": func(r *rand.Rand) labelled {
 		return roundClouds(r, 6, 12, 500, 300, 200).mapped(func(j int, x float64) float64 { return x * math.Pow(6, float64(j)) })
 	},
+	"a grid of groups": func(r *rand.Rand) labelled {
+		const side = 16
+		t := table{columns: 2}
+		for class := range side * side {
+			t = t.add(20, int32(class), func(j int) float64 { return 20*float64([]int{class / side, class % side}[j]) + r.NormFloat64() })
+		}
+		return t
+	},
+	"small spirals": func(r *rand.Rand) labelled {
+		t := table{columns: 2}
+		for i := range 300 {
+			along := math.Sqrt(float64(i/3)+8) * 0.75
+			angle := along + float64(i%3)*2*math.Pi/3
+			t = t.add(1, int32(i%3), func(j int) float64 { return along*math.Cos(angle-float64(j)*math.Pi/2) + 0.05*r.NormFloat64() })
+		}
+		return t
+	},
+	"many blurred sheets": drawn(func(seed uint64) *synth.Data { return synth.Sheets(6000, 16, 60, seed) }, 0.15),
 	"a mesh": func(r *rand.Rand) labelled {
 		const side = 30
 		g := new(network)
@@ -176,7 +195,8 @@ var kinds = map[string]kind{
 		}
 		return g
 	},
-	"mixed communities": func(r *rand.Rand) labelled { return communities(1200+12*r.IntN(9), 12, 16, 0.42) },
+	"mixed communities":      func(r *rand.Rand) labelled { return communities(1200+12*r.IntN(9), 12, 16, 0.42) },
+	"much mixed communities": func(r *rand.Rand) labelled { return communities(600+6*r.IntN(9), 6, 40, 0.6) },
 	"knotted communities": func(r *rand.Rand) labelled {
 		g := communities(1500+6*r.IntN(9), 6, 8, 0.3)
 		for range 60 {

@@ -3,6 +3,7 @@ package ascfast_test
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -85,5 +86,36 @@ func TestALowerBoundThatCannotBeMetWarns(t *testing.T) {
 	result := mustFit(t, table{columns: 2, values: make([]float64, 100)}.source(), ascfast.AutoK, ascfast.Options{MinK: 2})
 	if !mentions(result.Warnings, "only 1 of the 2") || mentions(result.Notes, "divide it anyway") {
 		t.Errorf("the warnings are %q, and the notes %q", result.Warnings, result.Notes)
+	}
+}
+
+// families has three far families of three groups. The families are its classes.
+func families() table {
+	data := table{columns: 2}
+	for group := range 9 {
+		data = data.withGroup(0, 300, float64(50*(group/3)+7*(group%3)), 1, int32(group/3))
+	}
+	return data
+}
+
+func TestNearGroupsMergeBeforeFarOnes(t *testing.T) {
+	for seed := range uint64(6) {
+		findsClasses(t, families(), ascfast.Options{Seed: seed})
+	}
+}
+
+func TestAnUpperBoundFallsToALevelWithSupport(t *testing.T) {
+	for bound, want := range map[int]int{2: 2, 3: 3, 5: 3, 8: 8, 9: 9, 20: 9} {
+		if k := mustFit(t, families().source(), ascfast.AutoK, ascfast.Options{MaxK: bound}).K; k != want {
+			t.Errorf("at most %d gave %d clusters, not %d", bound, k, want)
+		}
+	}
+}
+
+func TestTouchingPartsOfFarGroupsAreAFinerLevel(t *testing.T) {
+	data := kinds["few sheets"](rand.New(rand.NewPCG(0, 1))).(table)
+	result := mustFit(t, data.source(), ascfast.AutoK, ascfast.Options{})
+	if finest := result.Levels[len(result.Levels)-1].K; result.K != 3 || finest <= 3 {
+		t.Errorf("%d clusters were chosen, and the finest level has %d", result.K, finest)
 	}
 }

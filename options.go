@@ -54,7 +54,7 @@ type Options struct {
 	MinSize int
 	// Outliers gives rows that belong to no cluster the label [NoCluster], in the fit and in its model.
 	Outliers bool
-	// Levels asks for Result.Levels even where they cost time, which is for a large graph and a given k.
+	// Levels asks for Result.Levels in full where k is given, which costs time. Without k they always are.
 	Levels bool
 	// Map asks for a place in the plane for every row: see [Model.Map], or without a model Result.Map.
 	Map bool

@@ -25,11 +25,16 @@ func TestEveryRuleIsNeeded(t *testing.T) {
 		"LloydSteps":     {"rings in noise", givenK, 0.8, func(c *tuning) { c.LloydSteps = 0 }},
 		"Fade":           {"a core in a shell", givenK, 0.9, func(c *tuning) { c.Weighting.Fade = 0 }},
 		"Void":           {"a long tail", givenK, 0.95, func(c *tuning) { c.Weighting.Void = never }},
+		"Steep":          {"a grid of groups", withoutK, 0.99, func(c *tuning) { c.Weighting.Steep = 0 }},
+		"Leak":           {"many blurred sheets", withoutK, 0.5, func(c *tuning) { c.Cut.Leak = 0 }},
+		"Mixing":         {"much mixed communities", withoutK, 0.8, func(c *tuning) { c.Cut.Mixing = 0 }},
+		"less doubt":     {"small spirals", withoutK, 0.8, func(c *tuning) { c.Cut.Loosening = 1 }},
 		"Pile":           {"a pile between", givenK, 0.95, func(c *tuning) { c.Weighting.Pile = 0 }},
 		"Density":        {"blurred moons", givenK, 0.9, func(c *tuning) { c.Weighting.Density = 0 }},
 		"ManyDimensions": {"a rolled sheet", withoutK, 0.8, func(c *tuning) { c.ManyDimensions = 0 }},
 		"Denser":         {"a long cloud", withoutK, 0.95, func(c *tuning) { c.Denser = -never }},
 		"Doubt":          {"a ring", withoutK, 0.8, func(c *tuning) { c.Cut.Doubt = 0 }},
+		"MostRows":       {"long spirals", withoutK, 0.97, func(c *tuning) { c.Cut.MostRows = never }},
 		"Empty":          {"small moons", withoutK, 0.9, func(c *tuning) { c.Cut.Empty = 0 }},
 		"LeastDoubt":     {"a long tail", withoutK, 0.8, func(c *tuning) { c.Cut.LeastDoubt = 1 }},
 		"Forgetting":     {"one column", withoutK, 0.7, func(c *tuning) { c.Cut.Forgetting = 0 }},
@@ -81,7 +86,7 @@ func TestCloudsAreOneCluster(t *testing.T) {
 
 func TestTrialsMakeSeedsAgree(t *testing.T) {
 	disagreement := func(opts ascfast.Options) (sum float64) {
-		for draw := range uint64(4) {
+		for draw := range uint64(12) {
 			data := roundClouds(rand.New(rand.NewPCG(draw, 1)), 5, 4.5, 200, 60, 50, 40, 30)
 			var all [][]int32
 			for opts.Seed = 0; opts.Seed < 5; opts.Seed++ {

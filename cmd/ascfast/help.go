@@ -26,7 +26,7 @@ func overview() string {
 	text.WriteString(`
 Try it:
   ascfast gen moons -n 100000 -o moons.csv
-  ascfast cluster moons.csv -k 2 --label-column class -o labels.csv --plot moons.png
+  ascfast cluster moons.csv --label-column class -o labels.csv --plot moons.png
 
 ` + "`ascfast help COMMAND` lists a command's flags, with examples.\n")
 	return text.String()

@@ -22,7 +22,6 @@ func Cut(p Problem, ks []int, o Options) ([]*Clustering, error) {
 	// The eigenvectors of a larger k serve a smaller.
 	order := kernel.Sequence(len(ks))
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(ks[b], ks[a]) })
-	c.Levels = c.Levels || len(ks) > 1
 	found := make([]*Clustering, len(ks))
 	for _, i := range order {
 		var err error
@@ -74,16 +73,19 @@ func (c *cutter) prepare() error {
 	}
 	c.total = count
 	// Weight within nodes is cut by nothing, and does not count against chance.
-	c.evidence = evidence{Tuning: c.Tuning, stride: c.Stride, observed: 1 / c.Stride}
+	c.evidence = evidence{Tuning: c.Tuning, stride: c.Stride, observed: min(1/c.Stride, c.MostRows*float64(g.Nodes())/count)}
 	c.evidence.Doubt *= min(max(2/cmp.Or(float64(c.Positions.Dim), math.Inf(1)), c.LeastDoubt), 1)
 	// In one column the weight of a cut follows the spacing of the nodes as much as the density.
 	if c.Positions.Dim == 1 {
 		c.evidence.Valley *= c.Linear
 	}
 	if total > 0 {
-		c.evidence.resolution = c.Resolution * floats.Sum(degrees) / total / total
+		c.evidence.chance = floats.Sum(degrees) / total / total
 	}
-	if c.Stride == 0 {
+	if c.Stride > 0 {
+		c.evidence.Resolution = 0
+	} else {
+		c.evidence.Leak = 0
 		c.evidence.stride, c.evidence.observed = min(count/float64(g.Nodes()), 1), edgeObservations*float64(g.Entries())/count
 	}
 	_, c.components = g.Components()
@@ -93,12 +95,12 @@ func (c *cutter) prepare() error {
 func (c *cutter) cut(k int) (found *Clustering, err error) {
 	var chosen *selection
 	if k == AutoK {
-		t, err := c.grown()
-		if err != nil {
+		if chosen, err = c.choose(); err != nil {
 			return nil, err
 		}
-		chosen = t.standOut
-		k = min(max(len(chosen.clusters), c.MinK), cmp.Or(c.MaxK, len(c.nodes)))
+		if k, err = c.bounded(chosen); err != nil {
+			return nil, err
+		}
 	}
 	switch {
 	case c.Embed != nil:
@@ -127,6 +129,44 @@ func (c *cutter) cut(k int) (found *Clustering, err error) {
 		found.Levels, err = c.levelsAround(found.Labels, len(found.Sizes))
 	}
 	return found, err
+}
+
+// choose returns the clusters that stand out. The allowance for chance is there to keep
+// clouds whole, so rows that show no split, and yet are no cloud, are judged again with less.
+func (c *cutter) choose() (*selection, error) {
+	t, err := c.grown()
+	if err != nil {
+		return nil, err
+	}
+	if len(t.standOut.clusters) > 1 || c.Shaped == nil {
+		return t.standOut, nil
+	}
+	kept, _ := c.kept(t.standOut.stray, 1)
+	if shaped, err := c.Shaped(kept); err != nil || !shaped {
+		return t.standOut, err
+	}
+	e := c.evidence
+	e.Doubt /= c.Loosening
+	if c.tree, err = c.growTree(e); err != nil {
+		return nil, err
+	}
+	return c.tree.standOut, nil
+}
+
+// bounded returns the k that the bounds leave of a choice. Past MaxK, that is a level with support near it, if there is one.
+func (c *cutter) bounded(chosen *selection) (int, error) {
+	k := len(chosen.clusters)
+	if c.MaxK == 0 || k <= c.MaxK {
+		return min(max(k, c.MinK), cmp.Or(c.MaxK, len(c.nodes))), nil
+	}
+	levels, err := c.levelsAround(chosen.labels, k)
+	k = c.MaxK
+	for _, level := range levels {
+		if max(c.MinK, c.MaxK/2+1) <= level.K && level.K <= c.MaxK {
+			k = level.K
+		}
+	}
+	return k, err
 }
 
 // grown returns the tree, and grows it the first time.

@@ -27,15 +27,29 @@ func options(t *testing.T) Options {
 // planted returns from 3 to 8 communities of uneven sizes, with edges of the given weight.
 func planted(t *testing.T, seed uint64, weight float64) (p Problem, truth []int32, k int) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	k = 3 + random.IntN(6)
-	for class := range int32(k) {
-		truth = append(truth, slices.Repeat([]int32{class}, 20+random.IntN(50))...)
+	sizes := make([]int, 3+random.IntN(6))
+	for class := range sizes {
+		sizes[class] = 20 + random.IntN(50)
+	}
+	p, truth = blocks(t, random, sizes, weight, func(a, b int32) float64 {
+		if a == b {
+			return 0.5
+		}
+		return 0.003
+	})
+	return p, truth, len(sizes)
+}
+
+// blocks returns classes of the given sizes, whose nodes are linked with a chance that goes by their classes.
+func blocks(t *testing.T, random *rand.Rand, sizes []int, weight float64, chance func(a, b int32) float64) (p Problem, truth []int32) {
+	for class, size := range sizes {
+		truth = append(truth, slices.Repeat([]int32{int32(class)}, size)...)
 	}
 	n := len(truth)
 	w := make([]float64, n*n)
 	for i := range n {
 		for j := range i {
-			if draw := random.Float64(); draw < 0.003 || truth[i] == truth[j] && draw < 0.5 {
+			if random.Float64() < chance(truth[i], truth[j]) {
 				w[i*n+j], w[j*n+i] = weight, weight
 			}
 		}
@@ -44,7 +58,7 @@ func planted(t *testing.T, seed uint64, weight float64) (p Problem, truth []int3
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Problem{Graph: g}, truth, k
+	return Problem{Graph: g}, truth
 }
 
 func cutOnce(t *testing.T, p Problem, k int, o Options) *Clustering {
@@ -106,6 +120,23 @@ func TestCoarseEigenvaluesBoundTheTrueOnes(t *testing.T) {
 			if coarse[j] < exact[j]-1e-6 || coarse[j] > 1.5*exact[j]+1e-6 {
 				t.Errorf("seed %d: μ%d is %g, and truly %g", seed, j, coarse[j], exact[j])
 			}
+		}
+	}
+}
+
+func TestCommunitiesThatValleysBarelyPartAreFound(t *testing.T) {
+	const communities, size, family = 12, 50, 4
+	for seed := range uint64(8) {
+		p, truth := blocks(t, rand.New(rand.NewPCG(seed, 0)), slices.Repeat([]int{size}, communities), 1, func(a, b int32) float64 {
+			if a == b {
+				return 0.3
+			} else if a/family == b/family {
+				return 0.02
+			}
+			return 0.001
+		})
+		if found := cutOnce(t, p, AutoK, options(t)); metrics.ARI(truth, found.Labels) < 0.98 {
+			t.Errorf("seed %d: the sizes are %v", seed, found.Sizes)
 		}
 	}
 }

@@ -17,7 +17,8 @@ type evidence struct {
 	// stride is the count of one sampled row, and observed the independent observations in one unit of count.
 	stride, observed float64
 	// resolution is the weight between two clusters, over the product of their volumes, at which modularity gains nothing by parting them.
-	resolution float64
+	// chance is that weight at a resolution of 1.
+	resolution, chance float64
 }
 
 const (
@@ -72,6 +73,18 @@ func (e *evidence) modular(a, b *cluster, weight float64) float64 {
 	// Without a low bound on the penalty, the clusters of a much mixed graph would all run together.
 	const cloud, least, most = 2, 0.1, 1.5
 	return weight / a.volume / b.volume / e.resolution * min(max(weight/(cloud*min(a.bisection, b.bisection)+leastVolume), least), most)
+}
+
+// resolve sets the resolution for some clusters, with the given weight between them all.
+func (e *evidence) resolve(clusters []cluster, between float64) {
+	var before, pairs float64
+	for _, c := range clusters {
+		before, pairs = before+c.volume, pairs+2*before*c.volume
+	}
+	e.resolution = e.chance * (e.Resolution + e.Leak*math.Exp(entropy(clusters)))
+	if pairs > 0 {
+		e.resolution += e.Mixing * between / pairs
+	}
 }
 
 // of returns the evidence for a split of the given clarity: that, times about the rows on its

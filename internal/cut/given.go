@@ -64,7 +64,7 @@ func (c *cutter) bestSplits(k int) (t *tree, best *selection, err error) {
 		}
 		if step == len(c.loosened) {
 			e := t.evidence
-			e.Valley, e.Doubt, e.resolution = c.Loosening*e.Valley, e.Doubt/c.Loosening, c.Loosening*e.resolution
+			e.Valley, e.Doubt, e.chance = c.Loosening*e.Valley, e.Doubt/c.Loosening, c.Loosening*e.chance
 			if t, err = c.growTree(e); err != nil {
 				return nil, nil, err
 			}

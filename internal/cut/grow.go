@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/ascfast/ascfast/internal/graph"
 	"github.com/ascfast/ascfast/kernel"
 	"github.com/ascfast/ascfast/parallel"
@@ -54,9 +56,12 @@ func (g *growth) until(modular bool) (partition, error) {
 		if err := g.contract(); err != nil {
 			return partition{}, err
 		}
-		pairs, err := g.tightest(modular)
+		pairs, between, err := g.tightest(modular)
 		if err != nil || len(pairs) == 0 {
 			return g.through(g.nodeOf), err
+		}
+		if modular {
+			g.resolve(g.clusters, between)
 		}
 		slices.SortFunc(pairs, func(p, q pair) int { return cmp.Or(cmp.Compare(q.key, p.key), cmp.Compare(p.a, q.a)) })
 		least := pairs[int(g.Eagerness*float64(len(pairs)-1))].key
@@ -107,8 +112,8 @@ type pair struct {
 
 func tightness(a, b *cluster, weight float64) float64 { return weight / a.volume / b.volume }
 
-// tightest returns, for each cluster that has one, its tightest link that has no support.
-func (g *growth) tightest(modular bool) ([]pair, error) {
+// tightest returns, for each cluster that has one, its tightest link that has no support, and the weight between all clusters.
+func (g *growth) tightest(modular bool) ([]pair, float64, error) {
 	count := len(g.clusters)
 	valleyBelow := make([]float64, count)
 	for a, c := range g.clusters {
@@ -116,7 +121,7 @@ func (g *growth) tightest(modular bool) ([]pair, error) {
 		valleyBelow[a] = max(passing-least, 0)
 	}
 	const taskEntries = 1 << 13
-	members, pairs := graph.NewMembers(g.labels, count), make([]pair, count)
+	members, pairs, outward := graph.NewMembers(g.labels, count), make([]pair, count), make([]float64, count)
 	err := g.pool.Blocks(count, 1+count*taskEntries/(g.graph.Entries()+1), func(worker, lo, hi int) {
 		sums := &g.sums[worker]
 		for a := lo; a < hi; a++ {
@@ -129,7 +134,10 @@ func (g *growth) tightest(modular bool) ([]pair, error) {
 			own, best := &g.clusters[a], pair{int32(a), -1, 0, 0}
 			for _, b := range sums.touched {
 				weight, other := sums.weight[b], &g.clusters[b]
-				if weight <= best.key*own.volume*other.volume || other == own {
+				if other == own {
+					continue
+				}
+				if outward[a] += weight; weight <= best.key*own.volume*other.volume {
 					continue
 				}
 				thin := a
@@ -143,7 +151,7 @@ func (g *growth) tightest(modular bool) ([]pair, error) {
 			pairs[a] = best
 		}
 	})
-	return slices.DeleteFunc(pairs, func(p pair) bool { return p.b < 0 }), err
+	return slices.DeleteFunc(pairs, func(p pair) bool { return p.b < 0 }), floats.Sum(outward), err
 }
 
 // merge joins the pairs, in order, that are still as tight as least once the earlier ones have grown.

@@ -17,17 +17,19 @@ type tree struct {
 	structured bool
 	// lenient lets splits without evidence make up a given k.
 	lenient bool
-	// standOut is the clusters whose splits stand out.
-	standOut *selection
+	// standOut is the clusters whose splits stand out. Where valleys suffice for those, finest may also have the parts of structured ones.
+	standOut, finest *selection
 	// coarse is the nodes in a few dozen small clusters, or nil if the leaves are more.
 	coarse []int32
 }
 
 // growTree finds the leaves. It grows clusters until only valleys part them. Those that
 // are structured then go back to their parts at the time that modularity would have stopped.
+// Where the valleys suffice, those parts are only a finer level, and are looked for only if levels are asked for.
 func (c *cutter) growTree(e evidence) (*tree, error) {
 	t := &tree{evidence: e}
 	g := newGrowth(c.Pool, &t.evidence, c.Graph, c.nodes)
+	t.resolve(c.nodes, 0)
 	parts, err := g.until(true)
 	if err != nil {
 		return nil, err
@@ -36,25 +38,37 @@ func (c *cutter) growTree(e evidence) (*tree, error) {
 		return nil, err
 	}
 	t.coarse = g.coarse
-	polish := func(resolution float64) (err error) {
-		// Modularity would draw the nodes of a large cluster across a valley to a small one.
-		still := make([]bool, len(c.nodes))
-		for i, leaf := range t.leaves.labels {
-			still[i] = resolution > 0 && !t.leaves.clusters[leaf].structured
-		}
-		t.leaves.refine(c.Graph, c.nodes, still, resolution, 4*e.Sweeps, &g.sums[0])
-		if t.between, err = c.Graph.Contract(c.Pool, t.leaves.labels, len(t.leaves.clusters)); err == nil {
-			t.standOut, err = c.selectClusters(t, AutoK)
-		}
-		return err
+	if err := c.polish(t, 0); err != nil {
+		return nil, err
 	}
-	if err := polish(0); err != nil || c.Structured != nil && t.standOut.clarity*entropy(t.standOut.clusters) >= e.Sufficient {
+	parted := t
+	if c.Structured != nil && t.standOut.clarity*entropy(t.standOut.clusters) >= e.Sufficient {
+		if !c.Levels {
+			return t, nil
+		}
+		parted = &tree{evidence: t.evidence, leaves: t.leaves.clone(), standOut: t.standOut}
+	}
+	if err := c.restoreParts(parted, parts); err != nil || !parted.structured {
 		return t, err
 	}
-	if err := c.restoreParts(t, parts); err != nil || !t.structured {
-		return t, err
+	err = c.polish(parted, t.resolution)
+	t.finest = parted.standOut
+	return t, err
+}
+
+// polish moves the nodes on the borders of a tree's leaves, and finds the clusters that stand out.
+func (c *cutter) polish(t *tree, resolution float64) (err error) {
+	// Modularity would draw the nodes of a large cluster across a valley to a small one.
+	still := make([]bool, len(c.nodes))
+	for i, leaf := range t.leaves.labels {
+		still[i] = resolution > 0 && !t.leaves.clusters[leaf].structured
 	}
-	return t, polish(e.resolution)
+	t.leaves.refine(c.Graph, c.nodes, still, resolution, 4*t.Sweeps, new(linkSums))
+	if t.between, err = c.Graph.Contract(c.Pool, t.leaves.labels, len(t.leaves.clusters)); err == nil {
+		t.standOut, err = c.selectClusters(t, AutoK)
+		t.finest = t.standOut
+	}
+	return err
 }
 
 // entropy returns that of a row's cluster.
@@ -68,25 +82,31 @@ func entropy(clusters []cluster) float64 {
 	return math.Log(total) - sum/total
 }
 
-// restoreParts replaces each structured leaf by the parts that lie mostly in it.
+// restoreParts replaces the leaves of each structured cluster that stands out by the parts that lie mostly in it. Strays are judged on their own.
 func (c *cutter) restoreParts(t *tree, parts partition) error {
-	whole, home := t.leaves, c.homes(parts, t.leaves)
+	whole := partition{slices.Clone(t.standOut.labels), slices.Concat(t.standOut.clusters, t.leaves.clusters)}
+	for i, stray := range t.standOut.stray {
+		if stray {
+			whole.labels[i] = int32(len(t.standOut.clusters)) + t.leaves.labels[i]
+		}
+	}
+	home, homeLeaf := c.homes(parts, whole), c.homes(parts, t.leaves)
 	partsOf, members := graph.NewMembers(home, len(whole.clusters)), graph.NewMembers(whole.labels, len(whole.clusters))
 	structured := make([]bool, len(whole.clusters))
-	err := c.Pool.Try(len(structured), func(_, leaf int) (err error) {
+	err := c.Pool.Try(len(structured), func(_, a int) (err error) {
 		switch {
-		case len(partsOf.Of(leaf)) < 2:
+		case len(partsOf.Of(a)) < 2:
 		case c.Structured != nil:
-			structured[leaf], err = c.Structured(members.Of(leaf))
+			structured[a], err = c.Structured(members.Of(a))
 		default:
-			structured[leaf] = c.isNetwork(members.Of(leaf), whole.labels, parts)
+			structured[a] = c.isNetwork(members.Of(a), whole.labels, parts)
 		}
 		return err
 	})
 	if t.structured = slices.Contains(structured, true); err != nil || !t.structured {
 		return err
 	}
-	first := int32(len(whole.clusters))
+	first := int32(len(t.leaves.clusters))
 	for _, part := range parts.clusters {
 		part.structured = true
 		t.leaves.clusters = append(t.leaves.clusters, part)
@@ -95,7 +115,7 @@ func (c *cutter) restoreParts(t *tree, parts partition) error {
 		if structured[home[part]] {
 			t.leaves.labels[i] = first + part
 		} else if structured[whole.labels[i]] {
-			t.leaves.labels[i] = home[part]
+			t.leaves.labels[i] = homeLeaf[part]
 		}
 	}
 	t.leaves.recount(c.nodes)

@@ -10,12 +10,11 @@ const leastSupport = 0.4
 
 // levelsAround returns the levels of the tree, bent so as to pass through the given k clusters.
 //
-// The clusters that stand out are nested in those, and merged in the order of their clarity alone:
+// The finest clusters are nested in those, and merged in the order of their clarity alone:
 // first within the given clusters, then across them. A level is where the clarity leaps.
 func (c *cutter) levelsAround(labels []int32, k int) ([]Level, error) {
-	standOut := c.tree.standOut
-	given := c.likeIn(standOut.partition, labels, k)
-	fine, home := c.nest(standOut.partition, given)
+	finest := c.tree.finest.partition
+	fine, home := c.nest(finest, c.likeIn(finest, labels, k))
 	between, err := c.Graph.Contract(c.Pool, fine.labels, len(fine.clusters))
 	if err != nil {
 		return nil, err

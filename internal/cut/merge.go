@@ -13,8 +13,8 @@ import (
 // split is two clusters that a merger may join.
 type split struct {
 	pair
-	// valley is its clarity as a valley alone. Where that is at its clearest, clarity grows on with the distance.
-	clarity, valley float64
+	// valley is its clarity as a valley alone. Where that is at its clearest, clarity grows on by remoteness, the logarithm of the distance.
+	clarity, valley, remoteness float64
 }
 
 // apart reports whether a valley or nothing at all lies between the sides.
@@ -85,7 +85,8 @@ func (m *merger) judge(a, b int32) split {
 	x, y, weight := m.clusters[a], m.clusters[b], m.links[a][b].weight
 	s := split{pair: pair{a: a, b: b, weight: weight}, clarity: m.clarity(x, y, weight), valley: m.valley(x, y, weight)}
 	if m.centres.Dim > 0 && s.valley > 0 && (weight == 0 || s.valley == clearest) {
-		s.clarity += math.Log1p(m.gap(a, b) / m.unit)
+		s.remoteness = math.Log1p(m.gap(a, b) / m.unit)
+		s.clarity += s.remoteness
 	}
 	s.key = m.key(s)
 	return s

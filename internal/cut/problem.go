@@ -25,6 +25,8 @@ type Problem struct {
 	// Structured, if set, reports whether the rows of some nodes have a structure that valleys cannot show: they fill
 	// many dimensions, but not as a cloud does. If nil, the graph must tell.
 	Structured func(nodes []int32) (bool, error)
+	// Shaped, if set, reports whether the rows of some nodes are no cloud, however few dimensions they fill.
+	Shaped func(nodes []int32) (bool, error)
 	// Clouds says that a node is mostly a whole cluster, so that eigenvectors have nothing to add.
 	Clouds bool
 	// Embed, if set, is a published method's own eigenvectors. The graph then only chooses k, and may be nil if k is given.
@@ -60,7 +62,7 @@ type Options struct {
 	// MinK and MaxK bound a k that is chosen, and MinSize the count of a cluster. Zero is no bound.
 	MinK, MaxK int
 	MinSize    float64
-	// Levels asks for the tree even where a large graph can be cut without it.
+	// Levels asks for the tree even where a large graph can be cut without it, and for its finest level even where valleys suffice.
 	Levels bool
 
 	// Ratio balances clusters by their nodes, not their degrees.

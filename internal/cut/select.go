@@ -56,8 +56,8 @@ func (c *cutter) selectClusters(t *tree, k int) (*selection, error) {
 		case k == AutoK:
 			return evidence / t.needed(x, y)
 		case (s.apart() || s.clarity > 0) && strayShare*smaller > largest:
-			// Among so few rows, even one or two are a fair share.
-			return 1 + max(evidence, 0)
+			// Sides with a fair share of the rows are no strays, so their distance counts in full, as in Ward's cost.
+			return 1 + max(evidence, 0)*math.Exp(2*s.remoteness)
 		}
 		return evidence / leastEvidence
 	})

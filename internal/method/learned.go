@@ -123,8 +123,9 @@ func (t *Training) anchorProblem(set *anchor.Set, shared, affinity *sparse.CSR[f
 	for i := range members {
 		members[i] *= t.stride()
 	}
+	test := t.newStructureTest(set)
 	return cut.Problem{
 		Graph: graph.Learned(shared, members), Affinity: graph.Learned(affinity, members),
-		Stride: t.stride(), Positions: set.Anchors(), Structured: t.structureTest(set),
+		Stride: t.stride(), Positions: set.Anchors(), Structured: test.structured, Shaped: test.shaped,
 	}
 }

@@ -7,86 +7,112 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/ascfast/ascfast/internal/graph"
 	"github.com/ascfast/ascfast/internal/method/anchor"
 	"github.com/ascfast/ascfast/kernel"
 )
 
-const (
-	// probeRows of a cluster tell whether it is structured.
-	probeRows = 384
-	// The distances to the nearer and the further neighbour give the dimension, and the latter the density.
-	nearer, further = 1, 3
-)
+// probeRows of a cluster tell whether it is structured.
+const probeRows = 384
 
-// structureTest returns [cut.Problem.Structured] for the anchors of a set.
-func (t *Training) structureTest(set *anchor.Set) func(anchors []int32) (bool, error) {
+// spacings is the mean logarithm of the distance to the neighbour of each of the ranks.
+// The first two give the dimension, and the last two the density at a fine and a coarse scale.
+type spacings [len(ranks)]float64
+
+var ranks = [...]int{1, 3, 8}
+
+// dimension is Levina and Bickel's estimate, from the harmonic steps between the first two ranks.
+func (s spacings) dimension() float64 { return (1 + 1.0/2) / (s[1] - s[0]) }
+
+// structureTest compares the rows of some anchors with clouds.
+type structureTest struct {
+	*Training
+	rowsOf func() graph.Members
+}
+
+func (t *Training) newStructureTest(set *anchor.Set) structureTest {
 	near := set.Near
-	rowsOf := sync.OnceValue(func() graph.Members {
+	return structureTest{t, sync.OnceValue(func() graph.Members {
 		nearest := make([]int32, near.Len())
 		for i := range nearest {
 			nearest[i] = near.Index[i*near.Count]
 		}
 		return graph.NewMembers(nearest, set.Anchors().Len())
-	})
-	return func(anchors []int32) (bool, error) {
-		// In up to three coordinates a shape is what it looks like.
-		if t.points.Dim <= 3 {
-			return false, nil
-		}
-		var all []int32
-		for _, a := range anchors {
-			all = append(all, rowsOf().Of(int(a))...)
-		}
-		// Rows that are listed by anchor would be spread more evenly than chance has them.
-		random := rand.New(rand.NewPCG(0, 0))
-		count := min(len(all), probeRows)
-		for i := range count {
-			j := i + random.IntN(len(all)-i)
-			all[i], all[j] = all[j], all[i]
-		}
-		return t.isStructured(t.points.Pick(all[:count]), random)
-	}
+	})}
 }
 
-// isStructured reports whether points fill too many dimensions for valleys to show, and yet lie closer
-// together than in a cloud: one with their covariance and tails, or one with their columns made independent.
-func (t *Training) isStructured(points kernel.Points, random *rand.Rand) (bool, error) {
-	if points.Len() <= 8*further {
+// structured is [cut.Problem.Structured].
+func (t structureTest) structured(anchors []int32) (bool, error) {
+	// In up to three columns a shape is what it looks like.
+	if _, columns := t.Dims(); columns <= 3 {
 		return false, nil
 	}
-	mean := make([]float32, points.Dim)
-	for i := range points.Len() {
-		t.SIMD.AddScaled(mean, points.At(i), 1/float32(points.Len()))
+	return t.denserThanClouds(anchors, t.ManyDimensions)
+}
+
+// shaped is [cut.Problem.Shaped].
+func (t structureTest) shaped(anchors []int32) (bool, error) { return t.denserThanClouds(anchors, 0) }
+
+// probes returns a random choice of the anchors' rows, centred.
+func (t structureTest) probes(anchors []int32, random *rand.Rand) kernel.Points {
+	var all []int32
+	for _, a := range anchors {
+		all = append(all, t.rowsOf().Of(int(a))...)
 	}
-	for i := range points.Len() {
+	count := min(len(all), probeRows)
+	for i := range count {
+		j := i + random.IntN(len(all)-i)
+		all[i], all[j] = all[j], all[i]
+	}
+	points := t.points.Pick(all[:count])
+	mean := make([]float32, points.Dim)
+	for i := range count {
+		t.SIMD.AddScaled(mean, points.At(i), 1/float32(count))
+	}
+	for i := range count {
 		t.SIMD.AddScaled(points.At(i), mean, -1)
 	}
-	inner, outer, err := t.logSpacings(points)
-	// Levina and Bickel's estimate, from the harmonic steps between the two ranks.
-	dim := (1 + 1.0/2) / (outer - inner)
-	if err != nil || !(dim >= t.ManyDimensions) {
+	return points
+}
+
+// denserThanClouds reports whether the anchors' rows fill at least so many dimensions, and lie closer
+// together than in a cloud: one with their covariance and tails, or one with their columns made independent.
+func (t structureTest) denserThanClouds(anchors []int32, leastDimension float64) (bool, error) {
+	random := rand.New(rand.NewPCG(0, 0))
+	points := t.probes(anchors, random)
+	if points.Len() <= 3*ranks[len(ranks)-1] {
+		return false, nil
+	}
+	own, err := t.spacingsOf(points)
+	if err != nil || !(own.dimension() >= leastDimension) {
 		return false, err
 	}
+	chance := t.Denser / math.Sqrt(float64(points.Len())) / min(own.dimension(), float64(points.Dim))
 	for _, cloudLike := range []func(kernel.Points, *rand.Rand) kernel.Points{t.elliptical, independent} {
-		_, spacing, err := t.logSpacings(cloudLike(points, random))
-		if err != nil || !(min(dim, float64(points.Dim))*(spacing-outer) > t.Denser) {
+		cloud, err := t.spacingsOf(cloudLike(points, random))
+		if err != nil || !(max(cloud[1]-own[1], cloud[2]-own[2]) > chance) {
 			return false, err
 		}
 	}
 	return true, nil
 }
 
-// logSpacings returns the mean logarithm of the distance to the nearer and the further neighbour. Copies say nothing, and are left out.
-func (t *Training) logSpacings(points kernel.Points) (inner, outer float64, err error) {
-	near, err := kernel.Nearest(t.Pool, t.SIMD, points, points, further+1)
+// spacingsOf leaves out copies, which say nothing.
+func (t *Training) spacingsOf(points kernel.Points) (mean spacings, err error) {
+	near, err := kernel.Nearest(t.Pool, t.SIMD, points, points, ranks[len(ranks)-1]+1)
 	var count float64
 	for i := 0; i < points.Len() && err == nil; i++ {
-		if _, squared := near.At(i); squared[nearer] > 0 {
-			inner, outer, count = inner+math.Log(float64(squared[nearer])), outer+math.Log(float64(squared[further])), count+2
+		if _, squared := near.At(i); squared[1] > 0 {
+			for at, rank := range ranks {
+				mean[at] += math.Log(float64(squared[rank])) / 2
+			}
+			count++
 		}
 	}
-	return inner / count, outer / count, err
+	floats.Scale(1/count, mean[:])
+	return mean, err
 }
 
 // elliptical mixes centred points by rotations, which keep their covariance, and gives them their lengths back by rank.

@@ -29,7 +29,7 @@ type Tuning struct {
 	Weighting anchor.Weighting
 	// ManyDimensions is where valleys stop showing all the structure. Curves and surfaces have fewer, and stay whole.
 	ManyDimensions float64
-	// Denser is the logarithm of the density, beside a cloud's, from which rows are structured.
+	// Denser, over the root of their number, is the logarithm of the density beside a cloud's from which rows are structured. Chance gives about 1.
 	Denser float64
 	// Fencing tells outliers from the rows of a cluster.
 	Fencing Fencing
@@ -48,8 +48,8 @@ func Default() Tuning {
 	return Tuning{
 		SampleRows: 100_000, RowsPerAnchor: 20, UnknownK: 25, AnchorsPerCluster: 12, Isolation: 3, LloydSteps: 3, Mix: 3, Links: 8, FewerLinks: 5, MostCandidates: 512,
 		Fencing:        Fencing{Probes: 16384, Rows: 12, Prior: 50, Tail: 0.0125, Near: 4, Far: 8, Excess: 1.6, Allowance: 1.3, Background: 30},
-		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 8, Pile: 1, Density: 3, Faint: 0.02},
-		ManyDimensions: 2.7, Denser: 0.25, Trials: 7, Cut: cut.Default(),
+		Weighting:      anchor.Weighting{Decay: 2.5, Fade: 4, Void: 2, Steep: 6, Pile: 1, Density: 3, Faint: 0.02},
+		ManyDimensions: 2.7, Denser: 3.5, Trials: 7, Cut: cut.Default(),
 		Refining: Refining{Anchors: 5, Neighbors: 10, Sweeps: 4, RowsPerAnchor: 3, MostCandidates: 64},
 		Crowd: Crowding{
 			Covering:    anchor.Covering{Founders: 4, Kinship: 1.3, Reach: 0.4, Contrast: 4, Twins: 0.2, Border: 0.25},

@@ -16,6 +16,8 @@ type Weighting struct {
 	Fade float32
 	// Void is how many times more points than were passed the space of a link must have room for, before it fades. That frees groups of under t anchors.
 	Void float32
+	// Steep is the least power of the distance by which it then fades. The room alone grows too slowly in few dimensions.
+	Steep float32
 	// Pile is the power by which a point ties other anchors less, the more points its own has than t usual ones. That frees a pile of equal rows.
 	Pile float32
 	// Density is the power of the spacing by which points in sparse places count less, so that noise builds no bridges.
@@ -33,7 +35,8 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int, by Weighting)
 	decay, fade := by.Decay, by.Fade
 	n, order := s.Near.Len(), s.order()
 	limit, usual := s.linkLimits(t)
-	spacing, dim := s.spacings(), float32(s.Dimension())
+	// Even a curve has some width.
+	spacing, dim := s.spacings(), float32(max(s.Dimension(), min(2, float64(s.Anchors().Dim))))
 	// The ball that reaches the j-th anchor has room for (d/spacing)^dim points.
 	voids := make([]float32, t)
 	for j := range voids {
@@ -54,7 +57,7 @@ func (s *Set) links(pool *parallel.Pool, level kernel.SIMD, t int, by Weighting)
 			for j, anchor := range index[:t] {
 				anchors[j], powers[j] = anchor, (kernel.Sqrt(squared[j])-nearest)*gain+piles[index[0]]/decay
 				if void := voids[j]; squared[j] > void*spacing[index[0]] && squared[j] > void*spacing[anchor] {
-					powers[j] += min(dim/2*roughLog(squared[j]/(void*max(spacing[index[0]], spacing[anchor]))), deepestVoid) / decay
+					powers[j] += min(max(by.Steep, dim)/2*roughLog(squared[j]/(void*max(spacing[index[0]], spacing[anchor]))), deepestVoid) / decay
 				}
 				if squared[j] > usual*limit[anchor] && fade > 0 {
 					if powers[j] += slope * (squared[j]/limit[anchor] - usual); squared[j] > limit[anchor] {

@@ -33,15 +33,22 @@ func (s *Set) spacings() []float32 {
 // Dimension returns about how many dimensions the points fill, or 0 if they have too few
 // neighbours to tell. In the median, the ball that reaches the third anchor has √2 times the volume of that to the second.
 func (s *Set) Dimension() float64 {
+	// Even along a line one ratio in a hundred is so large. It is the leap to another group, and says nothing of this one.
+	const leap = 100
 	var ratios []float32
 	var nearest []float64
 	for i, n := 0, s.Near.Len(); i < n && s.Near.Count > 2; i += 1 + n/probes {
 		if _, squared := s.Near.At(i); squared[1] > 0 {
-			ratios, nearest = append(ratios, squared[2]/squared[1]), append(nearest, math.Log(float64(squared[1]))/2)
+			nearest = append(nearest, math.Log(float64(squared[1]))/2)
+			if ratio := squared[2] / squared[1]; ratio < leap {
+				ratios = append(ratios, ratio)
+			}
 		}
 	}
-	if ratios == nil {
+	if nearest == nil {
 		return 0
+	} else if ratios == nil {
+		return float64(s.Anchors().Dim)
 	}
 	dim := math.Ln2 / math.Log(float64(kernel.Select(ratios, len(ratios)/2)))
 	if s.Near.Len() == s.Anchors().Len() && len(nearest) > 1 {

@@ -37,6 +37,9 @@ const MaxClusters = 100_000
 // One spare anchor for every spareShare clusters stands in for the clouds that were found twice.
 const spareShare = 32
 
+// sampleGrowth is the factor from a sample that is too small to the next.
+const sampleGrowth = 4
+
 // mayBeCrowd reports whether the options and the size of the data allow a crowd.
 func (c Config) mayBeCrowd(drawn *sample.Sample) bool {
 	n, columns := drawn.Dims()
@@ -53,15 +56,24 @@ func (c Config) crowdSample(data Totals, clouds int) int {
 // asCrowd returns the training of a crowd, or nil if the rows are none. It starts from the given
 // sample, and draws a larger one from data for as long as the clouds are too many for it.
 func (c Config) asCrowd(data rows.Source, drawn *sample.Sample, redraw bool) (*Training, error) {
-	if clouds, err := c.showsClouds(data, drawn); err != nil || !clouds {
+	// More rows must raise the prospect by so much, or what lies in no cloud is not for want of them.
+	const leastGain = 0.1
+	pilot, pilotRows, err := c.pilotCover(data, drawn)
+	if err != nil || pilot.Prospect() < c.Crowd.PilotYield {
 		return nil, err
 	}
 	totals, most := TotalsOf(data), 2*c.K
 	if c.AutoK {
 		most = max(most, int(drawn.Population)/c.Crowd.LeastRows)
 	}
-	for size := c.crowdSample(totals, max(c.K, 4*c.Crowd.LeastClouds)); ; {
-		var err error
+	larger := func(size int) int {
+		return c.crowdSample(totals, sampleGrowth*max(size, pilotRows)/c.Crowd.RowsPerCloud)
+	}
+	size, before := c.crowdSample(totals, max(c.K, 4*c.Crowd.LeastClouds)), 0.0
+	if c.AutoK && pilot.Prospect() < c.Crowd.Covered {
+		size, before = max(size, larger(0)), pilot.Prospect()
+	}
+	for {
 		if redraw {
 			if drawn, err = sample.Draw(c.Pool, data, size, c.Seed); err != nil {
 				return nil, err
@@ -71,7 +83,14 @@ func (c Config) asCrowd(data rows.Source, drawn *sample.Sample, redraw bool) (*T
 		if t == nil || err != nil {
 			return nil, err
 		}
-		if wanted := c.largerSample(totals, size, t.cover); redraw && wanted > size {
+		wanted, misses := c.largerSample(totals, size, t.cover), t.cover.Misses(c.Crowd.Covered)
+		if misses {
+			if wanted = larger(size); !c.AutoK || t.cover.Prospect() < before+leastGain {
+				return nil, nil
+			}
+			before = t.cover.Prospect()
+		}
+		if redraw && wanted > size {
 			size = wanted
 			continue
 		}
@@ -82,7 +101,7 @@ func (c Config) asCrowd(data rows.Source, drawn *sample.Sample, redraw bool) (*T
 	}
 }
 
-// covered returns a sample's training with its clouds, or nil if they are over most or hold few of its rows.
+// covered returns a sample's training with its clouds, or nil if they are over most.
 func (c Config) covered(data rows.Source, drawn *sample.Sample, most int) (*Training, error) {
 	t, err := c.placed(data, drawn, c.Frame)
 	if err != nil {
@@ -92,7 +111,7 @@ func (c Config) covered(data rows.Source, drawn *sample.Sample, most int) (*Trai
 	if t.cover, err = anchor.NewCover(c.Pool, c.SIMD, t.points, c.Seed, c.Crowd.Covering); err != nil {
 		return nil, err
 	}
-	if err := t.cover.Complete(most); err != nil || t.cover.Len() > most || t.cover.Covered() < c.Crowd.Covered/4 {
+	if err := t.cover.Complete(most, c.Crowd.Covered); err != nil || t.cover.Len() > most {
 		return nil, err
 	}
 	return t, nil
@@ -100,23 +119,22 @@ func (c Config) covered(data rows.Source, drawn *sample.Sample, most int) (*Trai
 
 // largerSample returns the size of the sample that should follow one with the given cover, or 0 if that will do.
 func (c Config) largerSample(data Totals, size int, cover *anchor.Cover) int {
-	const growth = 4
 	if !c.AutoK {
 		if cover.Len() >= c.K-c.K/spareShare || size > c.crowdSample(data, 2*max(c.K, 4*c.Crowd.LeastClouds)) {
 			return 0
 		}
-		return c.crowdSample(data, growth*c.K)
+		return c.crowdSample(data, sampleGrowth*c.K)
 	}
 	// What is not covered may be clouds that the sample has one row of.
-	expected := int(float64(cover.Len()) / max(cover.Covered()*cover.Covered(), 1.0/growth))
+	expected := int(float64(cover.Len()) / max(cover.Covered()*cover.Covered(), 1.0/sampleGrowth))
 	if c.crowdSample(data, expected) <= size {
 		return 0
 	}
 	return c.crowdSample(data, 2*expected)
 }
 
-// showsClouds reports whether enough seeds find a cloud in a pilot of the sample.
-func (c Config) showsClouds(data rows.Source, drawn *sample.Sample) (bool, error) {
+// pilotCover returns the first clouds of a pilot of the sample, and its rows.
+func (c Config) pilotCover(data rows.Source, drawn *sample.Sample) (*anchor.Cover, int, error) {
 	const rowsPerCluster = 8
 	n, _ := drawn.Dims()
 	size := max(c.Crowd.PilotRows, rowsPerCluster*c.K)
@@ -125,14 +143,14 @@ func (c Config) showsClouds(data rows.Source, drawn *sample.Sample) (bool, error
 	}
 	pilot, err := frame.Place(c.Solver, data, sample.Of(drawn, sample.Positions(n, size, c.Seed)), c.Frame)
 	if err != nil {
-		return false, drawn.Locate(err)
+		return nil, 0, drawn.Locate(err)
 	}
 	cover, err := anchor.NewCover(c.Pool, c.SIMD, pilot.Points, c.Seed, c.Crowd.Covering)
 	if err != nil {
-		return false, err
+		return nil, 0, err
 	}
-	yield, err := cover.Round()
-	return yield >= c.Crowd.PilotYield, err
+	_, err = cover.Round()
+	return cover, pilot.Points.Len(), err
 }
 
 // crowd is [Training.learned] for anchors that each cover a cloud.

@@ -173,7 +173,7 @@ func (c *Cover) partsOf(whole *cloud) ([]cloud, error) {
 	if yield, err := inner.Round(); err != nil || yield < leastYield {
 		return none, err
 	}
-	if err := inner.fill(len(whole.members)); err != nil || inner.Covered() < leastCovered {
+	if err := inner.fill(len(whole.members), 0); err != nil || inner.Covered() < leastCovered {
 		return none, err
 	}
 	for _, part := range inner.clouds {

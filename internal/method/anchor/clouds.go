@@ -49,6 +49,8 @@ type Cover struct {
 	// near is the nearest of the searched clouds, for the open points.
 	near     kernel.Neighbors
 	searched int
+	// prospect is the share of the points that clouds will come to cover, by the luck of the latest seeds, and doubt its standard error.
+	prospect, doubt float64
 }
 
 // cloud is points round their mean.
@@ -100,9 +102,15 @@ func (c *Cover) Len() int { return len(c.clouds) }
 // Covered returns the share of the points that lie in a cloud.
 func (c *Cover) Covered() float64 { return 1 - float64(len(c.open))/float64(c.points.Len()) }
 
-// Complete adds clouds until hardly any seed finds one, or there are over most.
-func (c *Cover) Complete(most int) error {
-	if err := c.fill(most); err != nil || c.Len() > most {
+// Prospect returns about the share of the points that a complete cover would hold.
+func (c *Cover) Prospect() float64 { return c.prospect }
+
+// Misses reports whether that share is surely less than the given one.
+func (c *Cover) Misses(share float64) bool { return c.prospect+2*c.doubt < share }
+
+// Complete adds clouds until hardly any seed finds one, or there are over most, or they will not cover the given share.
+func (c *Cover) Complete(most int, share float64) error {
+	if err := c.fill(most, share); err != nil || c.Len() > most || c.Misses(share) {
 		return err
 	}
 	if err := c.coverRest(); err != nil {
@@ -112,12 +120,12 @@ func (c *Cover) Complete(most int) error {
 	if err := c.divide(0); err != nil || len(c.open) == before {
 		return err
 	}
-	return c.fill(most)
+	return c.fill(most, 0)
 }
 
-func (c *Cover) fill(most int) error {
+func (c *Cover) fill(most int, share float64) error {
 	const leastYield = 1.0 / 32
-	for c.Len() <= most && len(c.untried) > 0 {
+	for c.Len() <= most && len(c.untried) > 0 && (c.Len() == 0 || !c.Misses(share)) {
 		// The last few points are cheap to try, and a round of few seeds may find nothing by chance.
 		if yield, err := c.Round(); err != nil || yield < leastYield && len(c.open) > 4*firstSeeds*pointsPerSeed {
 			return err
@@ -135,6 +143,7 @@ func (c *Cover) Round() (yield float64, err error) {
 	}
 	seeds, fresh := c.untried[:count], make([]cloud, count)
 	c.untried = c.untried[count:]
+	open := 1 - c.Covered()
 	for a, seed := range seeds {
 		fresh[a].mean = slices.Clone(c.points.At(int(seed)))
 	}
@@ -155,7 +164,9 @@ func (c *Cover) Round() (yield float64, err error) {
 			yield++
 		}
 	}
-	return yield / float64(count), err
+	yield /= float64(count)
+	c.prospect, c.doubt = 1-open*(1-yield), open*math.Sqrt((yield*(1-yield)+1/float64(count))/float64(count))
+	return yield, err
 }
 
 // close takes points out of the search.

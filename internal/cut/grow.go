@@ -1,7 +1,8 @@
 package cut
 
 import (
-	"cmp"
+	"math"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -63,7 +64,7 @@ func (g *growth) until(modular bool) (partition, error) {
 		if modular {
 			g.resolve(g.clusters, between)
 		}
-		slices.SortFunc(pairs, func(p, q pair) int { return cmp.Or(cmp.Compare(q.key, p.key), cmp.Compare(p.a, q.a)) })
+		pairs = tightestFirst(pairs)
 		least := pairs[int(g.Eagerness*float64(len(pairs)-1))].key
 		g.merge(pairs, least)
 		g.refine(g.graph, g.nodes, g.inside, least, g.Sweeps, &g.sums[0])
@@ -108,6 +109,20 @@ func (g *growth) contract() (err error) {
 type pair struct {
 	a, b        int32
 	weight, key float64
+}
+
+// tightestFirst orders pairs by the leading bits of their keys, and then as they come. Plain integers sort several times as fast.
+func tightestFirst(pairs []pair) []pair {
+	place := uint64(1)<<bits.Len(uint(len(pairs))) - 1
+	order, sorted := make([]uint64, len(pairs)), make([]pair, len(pairs))
+	for i, p := range pairs {
+		order[i] = ^math.Float64bits(p.key)&^place | uint64(i)
+	}
+	slices.Sort(order)
+	for i, packed := range order {
+		sorted[i] = pairs[packed&place]
+	}
+	return sorted
 }
 
 func tightness(a, b *cluster, weight float64) float64 { return weight / a.volume / b.volume }

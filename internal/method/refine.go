@@ -59,7 +59,9 @@ func (r *refiner) refine(model *Model) error {
 	for i, row := range doubtful {
 		labels[i] = table.AnchorLabels()[r.anchorOf(row)]
 	}
-	spread(labels, table.K(), r.Refining.Sweeps, links, back)
+	if err := spread(r.Pool, labels, table.K(), r.Refining.Sweeps, links, back); err != nil {
+		return err
+	}
 	table.SetBorder(r.border(doubtful, labels, table.AnchorLabels()))
 	return nil
 }

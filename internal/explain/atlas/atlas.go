@@ -3,6 +3,7 @@ package atlas
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/ascfast/ascfast/internal/assign"
 	"github.com/ascfast/ascfast/internal/explain/layout"
@@ -24,6 +25,8 @@ type Atlas struct {
 	// Dense rows have a frame, and landmarks unless its points lie in a plane already.
 	frame     *frame.Frame
 	landmarks *kernel.Shortlist
+	// index searches the landmarks. It is built for the first rows that are placed.
+	index atomic.Pointer[kernel.Index]
 	// Otherwise the landmarks are the anchors of a mapper.
 	mapper assign.Mapper
 	table  *assign.Table

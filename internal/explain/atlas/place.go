@@ -9,16 +9,28 @@ import (
 	"github.com/ascfast/ascfast/rows"
 )
 
-const (
-	// nearest is the number of landmarks that place a dense row.
-	nearest   = 8
-	blockRows = 1024
-)
+// nearest is the number of landmarks that place a dense row.
+const nearest = 8
+
+// blockRows returns enough rows to fill the kernel's lanes in most cells of the index, as far as their width allows.
+func (a *Atlas) blockRows() int {
+	if a.mapper != nil {
+		return a.mapper.BlockRows()
+	}
+	return min(max(1<<19/a.frame.Dim(), 256), 8192)
+}
 
 // Stream hands the places of all rows to emit, a block at a time and in order. A block's memory is reused once emit returns.
 func (a *Atlas) Stream(env work.Env, data rows.Source, emit func(places kernel.Points) error) error {
+	if a.landmarks != nil && a.index.Load() == nil {
+		index, err := indexOf(env, a.landmarks)
+		if err != nil {
+			return err
+		}
+		a.index.Store(index)
+	}
 	n, _ := data.Dims()
-	workers := make([]*worker, env.Pool.Threads())
+	workers, blockRows := make([]*worker, env.Pool.Threads()), a.blockRows()
 	return env.Pool.Ordered(parallel.BlockCount(n, blockRows), func(id, task int) error {
 		if workers[id] == nil {
 			workers[id] = a.newWorker(env.SIMD)
@@ -28,6 +40,36 @@ func (a *Atlas) Stream(env work.Env, data rows.Source, emit func(places kernel.P
 		env.Advance(workers[id].out.Len())
 		return emit(workers[id].out)
 	})
+}
+
+// indexOf returns a search of the landmarks by cells or, where those prune too little to beat it, the shortlist's.
+func indexOf(env work.Env, landmarks *kernel.Shortlist) (*kernel.Index, error) {
+	const perCell, recall, leastPruning = 64, 0.99, 4
+	points := landmarks.Targets()
+	if points.Len() < perCell*kernel.Lanes {
+		return landmarks.Index(), nil
+	}
+	centres := kernel.Sequence(points.Len() / perCell)
+	for i := range centres {
+		centres[i] *= perCell
+	}
+	cells, err := kernel.NewPartition(env.Pool, env.SIMD, points, points.Pick(centres))
+	if err != nil {
+		return nil, err
+	}
+	// A landmark is its own nearest, so it takes one more to stand for a row.
+	index, err := kernel.BuildIndex(env.Pool, env.SIMD, points, points, cells, nearest+1, recall)
+	if err != nil {
+		return nil, err
+	}
+	var compared int
+	for cell := range index.Cells() {
+		compared += len(cells.Members(cell)) * len(index.Candidates(cell))
+	}
+	if leastPruning*compared > points.Len()*points.Len() {
+		return landmarks.Index(), nil
+	}
+	return index, nil
 }
 
 type worker struct {
@@ -40,7 +82,7 @@ type worker struct {
 	searcher kernel.Searcher
 	points   kernel.Points
 	near     kernel.Neighbors
-	ids      []int32
+	cells    kernel.Partition
 }
 
 func (a *Atlas) newWorker(level kernel.SIMD) *worker {
@@ -48,7 +90,7 @@ func (a *Atlas) newWorker(level kernel.SIMD) *worker {
 	if a.mapper != nil {
 		w.mapping = a.mapper.NewWorker(level, a.table)
 	} else if a.landmarks != nil {
-		w.near, w.ids = kernel.NewNeighbors(blockRows, min(nearest, a.places.Len())), kernel.Sequence(blockRows)
+		w.near.Count = min(nearest, a.places.Len())
 	}
 	return w
 }
@@ -70,7 +112,12 @@ func (w *worker) place(data rows.Source, first, count int) error {
 		}
 		return nil
 	}
-	w.searcher.Shortlisted(w.near, w.points, w.ids[:count], w.landmarks)
+	index, size := w.index.Load(), count*w.near.Count
+	w.near.Index, w.near.Distance = kernel.Resize(w.near.Index, size), kernel.Resize(w.near.Distance, size)
+	w.searcher.Route(&w.cells, w.points, index)
+	for cell := range index.Cells() {
+		w.searcher.InCell(w.near, w.points, w.cells.Members(cell), index, cell)
+	}
 	for i := range count {
 		landmarks, squared := w.near.At(i)
 		w.weighByDistance(squared)

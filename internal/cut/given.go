@@ -4,7 +4,7 @@ import "slices"
 
 const (
 	// largeGraph is the entries from which the eigenvectors of a few clusters cost less than the tree.
-	largeGraph = 1 << 19
+	largeGraph = 1 << 16
 	// mostEigenvectors is the k past which an eigensolve costs more than it can add to the tree.
 	mostEigenvectors = 128
 )

@@ -32,11 +32,18 @@ type growth struct {
 	earlierCount int
 	// coarse is the problem's nodes in the first clusters that were few enough for the dense eigensolver.
 	coarse []int32
+
+	// These are the memory of a round.
+	pairs, sorted        []pair
+	order                []uint64
+	valleyBelow, outward []float64
 }
 
 const (
 	// A graph of over fewEntries is contracted to about 1/shrinkage of its nodes, once those outnumber the clusters by lag.
 	fewEntries, shrinkage, lag = 2000, 3, 3
+	// A round that merges under one cluster in stalled is the last. The few merges that are left cost a [merger] less.
+	stalled = 100
 	// coarseNodes is about the order up to which the dense eigensolver is the faster.
 	coarseNodes = 64
 )
@@ -64,10 +71,14 @@ func (g *growth) until(modular bool) (partition, error) {
 		if modular {
 			g.resolve(g.clusters, between)
 		}
-		pairs = tightestFirst(pairs)
+		pairs = g.tightestFirst(pairs)
 		least := pairs[int(g.Eagerness*float64(len(pairs)-1))].key
+		before := len(g.clusters)
 		g.merge(pairs, least)
 		g.refine(g.graph, g.nodes, g.inside, least, g.Sweeps, &g.sums[0])
+		if stalled*(before-len(g.clusters)) < before {
+			return g.through(g.nodeOf), nil
+		}
 	}
 }
 
@@ -112,17 +123,17 @@ type pair struct {
 }
 
 // tightestFirst orders pairs by the leading bits of their keys, and then as they come. Plain integers sort several times as fast.
-func tightestFirst(pairs []pair) []pair {
+func (g *growth) tightestFirst(pairs []pair) []pair {
 	place := uint64(1)<<bits.Len(uint(len(pairs))) - 1
-	order, sorted := make([]uint64, len(pairs)), make([]pair, len(pairs))
+	g.order, g.sorted = kernel.Resize(g.order, len(pairs)), kernel.Resize(g.sorted, len(pairs))
 	for i, p := range pairs {
-		order[i] = ^math.Float64bits(p.key)&^place | uint64(i)
+		g.order[i] = ^math.Float64bits(p.key)&^place | uint64(i)
 	}
-	slices.Sort(order)
-	for i, packed := range order {
-		sorted[i] = pairs[packed&place]
+	slices.Sort(g.order)
+	for i, packed := range g.order {
+		g.sorted[i] = pairs[packed&place]
 	}
-	return sorted
+	return g.sorted
 }
 
 func tightness(a, b *cluster, weight float64) float64 { return weight / a.volume / b.volume }
@@ -130,13 +141,15 @@ func tightness(a, b *cluster, weight float64) float64 { return weight / a.volume
 // tightest returns, for each cluster that has one, its tightest link that has no support, and the weight between all clusters.
 func (g *growth) tightest(modular bool) ([]pair, float64, error) {
 	count := len(g.clusters)
-	valleyBelow := make([]float64, count)
+	g.pairs, g.valleyBelow, g.outward = kernel.Resize(g.pairs, count), kernel.Resize(g.valleyBelow, count), kernel.Resize(g.outward, count)
+	pairs, valleyBelow, outward := g.pairs, g.valleyBelow, g.outward
+	clear(outward)
 	for a, c := range g.clusters {
 		passing, least := g.valleyBounds(c)
 		valleyBelow[a] = max(passing-least, 0)
 	}
 	const taskEntries = 1 << 13
-	members, pairs, outward := graph.NewMembers(g.labels, count), make([]pair, count), make([]float64, count)
+	members := graph.NewMembers(g.labels, count)
 	err := g.pool.Blocks(count, 1+count*taskEntries/(g.graph.Entries()+1), func(worker, lo, hi int) {
 		sums := &g.sums[worker]
 		for a := lo; a < hi; a++ {
@@ -179,5 +192,5 @@ func (g *growth) merge(pairs []pair, least float64) {
 			merged[b], g.clusters[a] = a, g.join(g.clusters[a], g.clusters[b], p.weight)
 		}
 	}
-	g.partition = merged.apply(g.partition)
+	merged.update(&g.partition)
 }

@@ -62,17 +62,24 @@ func (u unions) find(a int32) int32 {
 
 // apply returns the partition after the merges. The clusters that remain must be up to date.
 func (u unions) apply(p partition) partition {
-	number, merged := make([]int32, len(u)), partition{labels: make([]int32, len(p.labels))}
+	p = p.clone()
+	u.update(&p)
+	return p
+}
+
+// update is apply in place.
+func (u unions) update(p *partition) {
+	number, left := make([]int32, len(u)), p.clusters[:0]
 	for a := range int32(len(u)) {
 		if u[a] == a {
-			number[a], merged.clusters = int32(len(merged.clusters)), append(merged.clusters, p.clusters[a])
+			number[a], left = int32(len(left)), append(left, p.clusters[a])
 		}
 	}
 	for a := range int32(len(u)) {
 		number[a] = number[u.find(a)]
 	}
 	for i, label := range p.labels {
-		merged.labels[i] = number[label]
+		p.labels[i] = number[label]
 	}
-	return merged
+	p.clusters = left
 }

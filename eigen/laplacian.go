@@ -41,7 +41,7 @@ func (s Solver) solveGraph(w *sparse.CSR[float64], mass []float64, tau float64, 
 	if err := s.prepare(count, LaplacianTolerance); err != nil {
 		return nil, err
 	}
-	if err := checkGraph(w, mass, start); err != nil {
+	if err := s.checkGraph(w, mass, start); err != nil {
 		return nil, err
 	}
 	huge, zeros, err := scanWeights(s.Pool, w)
@@ -114,9 +114,11 @@ func scanWeights(pool *parallel.Pool, w *sparse.CSR[float64]) (huge, zero bool, 
 // hugeWeight leaves room for the sum of any number of weights.
 const hugeWeight = 0x1p950
 
-func checkGraph(w *sparse.CSR[float64], mass []float64, start *Pairs) error {
-	if err := w.Validate(); err != nil {
-		return err
+func (s Solver) checkGraph(w *sparse.CSR[float64], mass []float64, start *Pairs) error {
+	if !s.Validated {
+		if err := w.Validate(); err != nil {
+			return err
+		}
 	}
 	switch {
 	case w.Rows != w.Columns || w.Rows == 0:

@@ -20,7 +20,7 @@ import (
 // Residual is relative to an eigenvalue a few places past the last.
 func (s Solver) Lowest(a *sparse.CSR[float64], count int) (pairs *Pairs, err error) {
 	defer parallel.Recover(&err)
-	if err := cmp.Or(s.prepare(count, LowestTolerance), checkGraph(a, nil, nil)); err != nil {
+	if err := cmp.Or(s.prepare(count, LowestTolerance), s.checkGraph(a, nil, nil)); err != nil {
 		return nil, err
 	}
 	n, norm := a.Rows, math.SmallestNonzeroFloat64

@@ -57,6 +57,8 @@ type Solver struct {
 	Seed uint64
 	// Tolerance bounds [Pairs.Residual]. Zero means the default of each call.
 	Tolerance float64
+	// Validated spares a sparse matrix its check. The caller must know that it passes [sparse.CSR.Validate].
+	Validated bool
 
 	// engine is set on a call's own copy of the solver.
 	engine linalg.Engine

@@ -44,6 +44,9 @@ const (
 	fewEntries, shrinkage, lag = 2000, 3, 3
 	// A round that merges under one cluster in stalled is the last. The few merges that are left cost a [merger] less.
 	stalled = 100
+	// While there are over manyClusters of under youngNodes each, a cluster may take in that many at once. Single moves mend
+	// what that mixes, and a large network needs a third fewer rounds.
+	manyClusters, youngNodes = 1 << 12, 4
 	// coarseNodes is about the order up to which the dense eigensolver is the faster.
 	coarseNodes = 64
 )
@@ -74,7 +77,11 @@ func (g *growth) until(modular bool) (partition, error) {
 		pairs = g.tightestFirst(pairs)
 		least := pairs[int(g.Eagerness*float64(len(pairs)-1))].key
 		before := len(g.clusters)
-		g.merge(pairs, least)
+		if before > manyClusters && before*youngNodes > len(g.nodeOf) {
+			g.merge(pairs, least/youngNodes)
+		} else {
+			g.merge(pairs, least)
+		}
 		g.refine(g.graph, g.nodes, g.inside, least, g.Sweeps, &g.sums[0])
 		if stalled*(before-len(g.clusters)) < before {
 			return g.through(g.nodeOf), nil

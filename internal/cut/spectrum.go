@@ -40,7 +40,9 @@ func solve(g *graph.Graph, count int, o Options) (s *spectrum, err error) {
 			s.mass[i] = s.meanDegree
 		}
 	}
+	// A graph was checked as it was read, and Moderate keeps its sums finite.
 	solver := o.Solver
+	solver.Validated = true
 	if !g.Dense() && g.Inner == nil && g.Entries() <= smallGraph {
 		solver.Tolerance = cmp.Or(solver.Tolerance, smallTolerance)
 	}

@@ -3,7 +3,7 @@ package ascfast
 import "github.com/ascfast/ascfast/internal/work"
 
 // Version is the release of this module.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Runtime says how work runs. The zero value takes the fastest path on all usable cores.
 type Runtime struct {

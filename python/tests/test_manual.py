@@ -19,7 +19,7 @@ assert RECIPES
 @pytest.fixture(scope="module")
 def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("manual")
-    subprocess.run([ROOT / "cmd/ascfast/testdata/manual/inputs.sh"], cwd=folder, check=True)
+    subprocess.run([ROOT / "internal/command/testdata/manual/inputs.sh"], cwd=folder, check=True)
     return folder
 
 

@@ -93,6 +93,28 @@ func TestSizesGrowWithAChosenK(t *testing.T) {
 	}
 }
 
+func TestThousandsOfFlatClassesAreNoCloud(t *testing.T) {
+	const k, columns, rank, size = 2000, 40, 5, 40
+	random, data := rand.New(rand.NewPCG(1, 1)), table{columns: columns}
+	for class := range int32(k) {
+		axes := table{columns: columns}.add(1+rank, 0, func(int) float64 { return random.NormFloat64() })
+		for range size {
+			along := table{columns: rank}.add(1, 0, func(int) float64 { return 0.27 * random.NormFloat64() })
+			data = data.add(1, class, func(j int) float64 {
+				x := axes.row(rank)[j] + 0.3*random.NormFloat64()
+				for a, step := range along.values {
+					x += step * axes.row(a)[j]
+				}
+				return x
+			})
+		}
+	}
+	result := mustFit(t, data.source(), ascfast.AutoK, ascfast.Options{})
+	if score := metrics.ARI(data.classes, result.Labels); score < 0.8 {
+		t.Errorf("found %d clusters with an ARI of %.3f", result.K, score)
+	}
+}
+
 func TestOneWideCloudIsNoCrowd(t *testing.T) {
 	data, _ := crowd{k: 1, columns: 96, size: equally(3000)}.draw()
 	if result := mustFit(t, data, ascfast.AutoK, ascfast.Options{}); result.K != 1 || result.Settings.Dimensions == 96 {

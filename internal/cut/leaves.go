@@ -97,7 +97,7 @@ func (c *cutter) restoreParts(t *tree, parts partition) error {
 		switch {
 		case len(partsOf.Of(a)) < 2:
 		case c.Structured != nil:
-			structured[a], err = c.Structured(members.Of(a))
+			structured[a], err = c.Structured(members.Of(a), len(partsOf.Of(a)))
 		default:
 			structured[a] = c.isNetwork(members.Of(a), whole.labels, parts)
 		}

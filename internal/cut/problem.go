@@ -23,8 +23,8 @@ type Problem struct {
 	// Positions, if set, is where the nodes lie.
 	Positions kernel.Points
 	// Structured, if set, reports whether the rows of some nodes have a structure that valleys cannot show: they fill
-	// many dimensions, but not as a cloud does. If nil, the graph must tell.
-	Structured func(nodes []int32) (bool, error)
+	// many dimensions, but not as a cloud does. Modularity would give them so many parts. If nil, the graph must tell.
+	Structured func(nodes []int32, parts int) (bool, error)
 	// Shaped, if set, reports whether the rows of some nodes are no cloud, however few dimensions they fill.
 	Shaped func(nodes []int32) (bool, error)
 	// Clouds says that a node is mostly a whole cluster, so that eigenvectors have nothing to add.

@@ -166,7 +166,7 @@ func (t *Training) crowd() (*Problem, error) {
 		return nil, err
 	}
 	problem := t.anchorProblem(set, borders, borders)
-	problem.Clouds, problem.Shaped, problem.Structured = true, nil, func([]int32) (bool, error) { return false, nil }
+	problem.Clouds, problem.Shaped, problem.Structured = true, nil, func([]int32, int) (bool, error) { return false, nil }
 	survey, err := t.surveyDense(set, mapper)
 	if err != nil {
 		return nil, err

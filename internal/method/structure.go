@@ -14,8 +14,12 @@ import (
 	"github.com/ascfast/ascfast/kernel"
 )
 
-// probeRows of a cluster tell whether it is structured.
-const probeRows = 384
+const (
+	// probeRows of a cluster tell whether it is structured.
+	probeRows = 384
+	// Where its parts have under probesPerPart of those each, they would pass for a cloud, so closeRows are looked at too.
+	probesPerPart, closeRows = 6, 4096
+)
 
 // spacings is the mean logarithm of the distance to the neighbour of each of the ranks.
 // The first two give the dimension, and the last two the density at a fine and a coarse scale.
@@ -44,24 +48,36 @@ func (t *Training) newStructureTest(set *anchor.Set) structureTest {
 }
 
 // structured is [cut.Problem.Structured].
-func (t structureTest) structured(anchors []int32) (bool, error) {
+func (t structureTest) structured(anchors []int32, parts int) (bool, error) {
 	// In up to three columns a shape is what it looks like.
 	if _, columns := t.Dims(); columns <= 3 {
 		return false, nil
 	}
-	return t.denserThanClouds(anchors, t.ManyDimensions)
+	rows := t.rowsIn(anchors)
+	dimension, denser, err := t.denserThanClouds(rows, probeRows, t.ManyDimensions)
+	// So close up, the noise on a surface would pass for dimensions.
+	if !denser && err == nil && dimension >= t.ManyDimensions && min(len(rows), probesPerPart*parts) > probeRows {
+		_, denser, err = t.denserThanClouds(rows, closeRows, 0)
+	}
+	return denser, err
 }
 
 // shaped is [cut.Problem.Shaped].
-func (t structureTest) shaped(anchors []int32) (bool, error) { return t.denserThanClouds(anchors, 0) }
+func (t structureTest) shaped(anchors []int32) (bool, error) {
+	_, denser, err := t.denserThanClouds(t.rowsIn(anchors), probeRows, 0)
+	return denser, err
+}
 
-// probes returns a random choice of the anchors' rows, centred.
-func (t structureTest) probes(anchors []int32, random *rand.Rand) kernel.Points {
-	var all []int32
+func (t structureTest) rowsIn(anchors []int32) (rows []int32) {
 	for _, a := range anchors {
-		all = append(all, t.rowsOf().Of(int(a))...)
+		rows = append(rows, t.rowsOf().Of(int(a))...)
 	}
-	count := min(len(all), probeRows)
+	return rows
+}
+
+// probes returns a random choice of the listed rows, which it reorders, centred.
+func (t structureTest) probes(all []int32, most int, random *rand.Rand) kernel.Points {
+	count := min(len(all), most)
 	for i := range count {
 		j := i + random.IntN(len(all)-i)
 		all[i], all[j] = all[j], all[i]
@@ -77,26 +93,27 @@ func (t structureTest) probes(anchors []int32, random *rand.Rand) kernel.Points 
 	return points
 }
 
-// denserThanClouds reports whether the anchors' rows fill at least so many dimensions, and lie closer
-// together than in a cloud: one with their covariance and tails, or one with their columns made independent.
-func (t structureTest) denserThanClouds(anchors []int32, leastDimension float64) (bool, error) {
+// denserThanClouds returns the dimensions that so many of the listed rows fill. If those reach the least, it reports whether
+// the rows lie closer together than in a cloud: one with their covariance and tails, or one with their columns made independent.
+func (t structureTest) denserThanClouds(rows []int32, probes int, leastDimension float64) (dimension float64, denser bool, err error) {
 	random := rand.New(rand.NewPCG(0, 0))
-	points := t.probes(anchors, random)
+	points := t.probes(rows, probes, random)
 	if points.Len() <= 3*ranks[len(ranks)-1] {
-		return false, nil
+		return 0, false, nil
 	}
 	own, err := t.spacingsOf(points)
-	if err != nil || !(own.dimension() >= leastDimension) {
-		return false, err
+	if dimension = own.dimension(); err != nil || !(dimension >= leastDimension) {
+		return dimension, false, err
 	}
-	chance := t.Denser / math.Sqrt(float64(points.Len())) / min(own.dimension(), float64(points.Dim))
+	// Past probeRows the bound is not chance, but how far a true cloud may be from both models.
+	bound := t.Denser / math.Sqrt(float64(min(points.Len(), probeRows))) / min(dimension, float64(points.Dim))
 	for _, cloudLike := range []func(kernel.Points, *rand.Rand) kernel.Points{t.elliptical, independent} {
 		cloud, err := t.spacingsOf(cloudLike(points, random))
-		if err != nil || !(max(cloud[1]-own[1], cloud[2]-own[2]) > chance) {
-			return false, err
+		if err != nil || !(max(cloud[1]-own[1], cloud[2]-own[2]) > bound) {
+			return dimension, false, err
 		}
 	}
-	return true, nil
+	return dimension, true, nil
 }
 
 // spacingsOf leaves out copies, which say nothing.

@@ -119,3 +119,16 @@ func TestTouchingPartsOfFarGroupsAreAFinerLevel(t *testing.T) {
 		t.Errorf("%d clusters were chosen, and the finest level has %d", result.K, finest)
 	}
 }
+
+func TestOneClusterNamesTheSizeThatForcedIt(t *testing.T) {
+	data := table{columns: 3}
+	for group := range 3 {
+		data = data.withGroup(0, 100, float64(100*group), 1, int32(group))
+	}
+	for _, affinity := range []ascfast.Affinity{ascfast.Learned, ascfast.NeighborGraph} {
+		result := mustFit(t, data.source(), ascfast.AutoK, ascfast.Options{MinSize: 120, Affinity: affinity})
+		if result.K != 1 || !mentions(result.Notes, "detached groups had to join to meet MinSize: 120") {
+			t.Errorf("%s gives %d clusters, with the notes %q", affinity, result.K, result.Notes)
+		}
+	}
+}

@@ -102,13 +102,17 @@ func (r *run) describeCut(result *Result, found *cut.Clustering, whyFewer string
 
 // explainOne says why no more than one cluster was chosen.
 func (r *run) explainOne(result *Result, found *cut.Clustering) {
-	why := "no gap or thin place divides the data"
-	if percent := int(100 * found.Nearest); percent > 0 {
+	why, size := "no gap or thin place divides the data", r.spell("min-size", fmt.Sprint(r.MinSize))
+	remedy := fmt.Sprintf("give %s or %s to divide it anyway", r.spell("k", ""), r.spell("min-k", ""))
+	switch percent := int(100 * found.Nearest); {
+	case r.MinSize > 1 && found.Components > 1 && found.Stray == nil:
+		why, remedy = "detached groups had to join to meet "+size, "lower that to part them"
+	case r.MinSize > 1:
+		why, remedy = "no split both stands out and meets "+size, "lower that, or "+remedy
+	case percent > 0:
 		why = fmt.Sprintf("the clearest split has only %d%% of the evidence that it needs", min(percent, 99))
-	} else if r.MinSize > 0 {
-		why += " into parts of " + r.spell("min-size", fmt.Sprint(r.MinSize))
 	}
-	result.notef("there is one cluster, as %s; give %s or %s to divide it anyway", why, r.spell("k", ""), r.spell("min-k", ""))
+	result.notef("there is one cluster, as %s; %s", why, remedy)
 }
 
 func describeSolve(result *Result, found *cut.Clustering) {

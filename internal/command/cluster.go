@@ -126,11 +126,11 @@ func (c *clusterCall) run(s *session, inputs []string) error {
 	}
 	reports := make([]report, len(results))
 	for i, result := range results {
-		scores, err := c.out.score(i)
-		if err != nil {
-			return err
+		if reports[i] = newReport(result, data, reading); c.scored() {
+			if reports[i].Metrics, err = c.out.score(i); err != nil {
+				return err
+			}
 		}
-		reports[i] = newReport(result, data, scores, reading)
 	}
 	return c.write(s, reports, inputs[0])
 }
@@ -220,7 +220,7 @@ func (c *clusterCall) write(s *session, reports []report, input string) error {
 	}
 	elapsed := time.Since(s.started)
 	s.sayInput(c.out.data, c.graph)
-	s.sayClusters(reports, elapsed)
+	s.sayClusters(reports, c.options, elapsed)
 	if c.report == nil {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 // openToLearn opens the inputs, and takes the classes of --learn-from into the options.
 func (c *clusterCall) openToLearn(s *session, inputs []string) (*dataio.Dataset, error) {
 	// A data set has one column of classes, so true classes beside the known ones take a second reading.
-	scored := c.read.LabelColumn != "" && c.read.LabelColumn != "none" && !strings.EqualFold(c.read.LabelColumn, c.learnFrom)
+	scored := c.scored()
 	if scored && slices.Contains(inputs, "-") {
 		return nil, usagef("--learn-from with another --label-column reads the input twice, so it must be a file")
 	}
@@ -30,6 +30,12 @@ func (c *clusterCall) openToLearn(s *session, inputs []string) (*dataio.Dataset,
 	}
 	read.LabelColumn, read.DropColumns[len(read.DropColumns)-1] = c.read.LabelColumn, c.learnFrom
 	return s.open(inputs, read, c.options.Threads)
+}
+
+// scored reports whether the classes of the input may score the labels. Those that were learned from would only flatter them.
+func (c *clusterCall) scored() bool {
+	named := c.read.LabelColumn
+	return c.learnFrom == "" || named != "" && named != "none" && !strings.EqualFold(named, c.learnFrom)
 }
 
 // knownClasses returns the class of each row. The name -1 stands for none, unless that would leave a single class.

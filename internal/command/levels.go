@@ -66,19 +66,25 @@ func (o *rowOutputs) writeLevels(s *session, levels []ascfast.Level) error {
 	return w.finish(s)
 }
 
-// sayLevels names a result's own level, and the others that have the most support.
-func (s *session) sayLevels(result *ascfast.Result) {
-	const runnersUp = 4
-	others := slices.DeleteFunc(slices.Clone(result.Levels), func(l ascfast.Level) bool { return l.K == result.K || l.Support == 0 })
+// sayLevels names a result's own level, and the others within the bounds on k that have the most support.
+func (s *session) sayLevels(result *ascfast.Result, options ascfast.Options) {
+	// Less support than leastShown would read as 0.0.
+	const runnersUp, leastShown = 4, 0.05
+	others := slices.DeleteFunc(slices.Clone(result.Levels), func(l ascfast.Level) bool { return l.K == result.K || l.Support < leastShown })
+	supported, where := len(others), ""
+	others = slices.DeleteFunc(others, func(l ascfast.Level) bool { return l.K < options.MinK || l.K > cmp.Or(options.MaxK, l.K) })
+	if len(others) < supported {
+		where = " within the bounds"
+	}
 	slices.SortStableFunc(others, func(a, b ascfast.Level) int { return cmp.Compare(b.Support, a.Support) })
 	var words []string
 	for _, level := range others[:min(len(others), runnersUp)] {
 		words = append(words, fmt.Sprintf("%d (%.1f)", level.K, level.Support))
 	}
 	if words != nil {
-		s.say("This level has support %.1f; runners-up: %s. --levels writes them all.", result.Support, strings.Join(words, ", "))
-	} else if result.Support > 0 {
-		s.say("This level has support %.1f, and no other has any.", result.Support)
+		s.say("This level has support %.1f; runners-up%s: %s. --levels writes them all.", result.Support, where, strings.Join(words, ", "))
+	} else if result.Support >= leastShown {
+		s.say("This level has support %.1f, and no other%s has any.", result.Support, where)
 	}
 }
 

@@ -22,7 +22,7 @@ type report struct {
 }
 
 // newReport adds to a result what the command knows of the input.
-func newReport(result *ascfast.Result, data *dataio.Dataset, scores *metrics.Scores, reading time.Duration) report {
+func newReport(result *ascfast.Result, data *dataio.Dataset, reading time.Duration) report {
 	// Scripts rely on these keys and lists, also where a method has nothing to put there.
 	seconds := map[ascfast.Stage]float64{ascfast.StageAnchors: 0, ascfast.StageLAE: 0, ascfast.StageEigen: 0, ascfast.StageKMeans: 0}
 	maps.Copy(seconds, result.Seconds)
@@ -31,7 +31,7 @@ func newReport(result *ascfast.Result, data *dataio.Dataset, scores *metrics.Sco
 	result.Eigenvalues = append([]float64{}, result.Eigenvalues...)
 	result.Warnings = append([]string{}, slices.Concat(data.Warnings, classesAmongFeatures(data), result.Warnings)...)
 	result.Notes = slices.Concat(data.Notes, result.Notes)
-	return report{result, scores, data.InputRows() - data.Rows()}
+	return report{Result: result, Dropped: data.InputRows() - data.Rows()}
 }
 
 // classesAmongFeatures warns of a feature whose name says that it holds the answer.

@@ -34,7 +34,7 @@ func (s *session) sayInput(data *dataio.Dataset, graph bool) {
 	s.sayKinds(data)
 }
 
-func (s *session) sayClusters(reports []report, elapsed time.Duration) {
+func (s *session) sayClusters(reports []report, options ascfast.Options, elapsed time.Duration) {
 	if first := reports[0]; len(reports) == 1 {
 		verb := "Found"
 		if first.Evidence != nil {
@@ -43,7 +43,7 @@ func (s *session) sayClusters(reports []report, elapsed time.Duration) {
 		s.say("%s %s in %s (%s).", verb, plural(first.K, "cluster"), seconds(elapsed), listSettings(first.Settings))
 		s.say("Sizes: %s.", listSizes(first.Sizes, first.Outliers))
 		s.sayDescriptions(first.Clusters)
-		s.sayLevels(first.Result)
+		s.sayLevels(first.Result, options)
 		s.sayScores(first.Metrics)
 	} else {
 		s.say("Clustered %d ways in %s (%s).", len(reports), seconds(elapsed), listSettings(first.Settings))

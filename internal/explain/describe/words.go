@@ -16,8 +16,10 @@ const wordsInLine, longInLine = 7, 3
 
 // Leading returns the few columns that sum the cluster up.
 func (c Cluster) Leading() []Column {
+	// A column with this effect tells nearly every row apart. One with more, such as a perfect category, outshines the others no further.
+	const decisive = 4
 	for at, column := range c.Columns {
-		if column.Effect < c.Columns[0].Effect/3 || at >= wordsInLine || column.Differs != Has && at >= longInLine {
+		if column.Effect < min(c.Columns[0].Effect, decisive)/3 || at >= wordsInLine || column.Differs != Has && at >= longInLine {
 			return c.Columns[:at]
 		}
 	}

@@ -18,3 +18,15 @@ func TestFiguresShowTheDifference(t *testing.T) {
 		}
 	}
 }
+
+func TestAPerfectColumnLeavesRoomForStrongOnes(t *testing.T) {
+	for want, effects := range map[int][]float64{3: {31.6, 3.8, 3.2, 3}, 2: {31.6, 3.8, 0.6}, 1: {3, 0.9}} {
+		var cluster Cluster
+		for _, effect := range effects {
+			cluster.Columns = append(cluster.Columns, Column{Differs: High, Effect: effect})
+		}
+		if got := len(cluster.Leading()); got != want {
+			t.Errorf("%d of the effects %v lead, want %d", got, effects, want)
+		}
+	}
+}

@@ -61,7 +61,7 @@ func defineCompare(f *flagSet) action {
 	f.VarP(clusterCounts(&c.ks), "clusters", "k", "how many clusters (default: as many as there are classes)")
 	optionFlag(f, &p.Options, "metric", "the distance between rows (default: euclidean)")
 	f.section("Settings (several values are a sweep; a method skips those that it does not have)")
-	f.Var(optionList(&p.Scales, "scale", func(o ascfast.Options) ascfast.Scale { return o.Scale }), "scale", "any `A,B` of none, standard, minmax and tfidf (default: none)")
+	f.Var(optionList(&p.Scales, "scale", func(o ascfast.Options) ascfast.Scale { return o.Scale }), "scale", "any `A,B` of none, auto, balanced, standard, minmax and tfidf (default: none)")
 	f.Var(sigmas(&p.Sigmas), "sigma", "the Gaussian's widths `X,Y`, of which one may be auto; paper is the paper's grid from 0.5 to 10 (default: auto, or paper with --tune)")
 	f.Var(listOf(&p.Anchors, amount), "anchors", "the numbers `M,N` of anchors or landmarks, or shares of the rows such as 10% (default: from the data)")
 	f.Var(listOf(&p.Neighbors, func(s *int) parser { return count(s, 1, ascfast.MaxNeighbors) }), "neighbors", "the numbers `S,T` of anchors that describe a row (default: 3)")

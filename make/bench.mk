@@ -3,9 +3,9 @@ BENCH_ENV = $(eval BENCH_ENV := $(or $(shell scripts/python-env.sh bench),$(erro
 # Further arguments for a script, such as SCRIPTFLAGS=--help.
 SCRIPTFLAGS =
 
-.PHONY: bench-peers bench-scaling bench-sweep gnu-time
+.PHONY: bench-peers bench-quality bench-scaling bench-sweep gnu-time
 
-bench-peers bench-scaling: PYTHON = $(BENCH_ENV)/bin/python
+bench-peers bench-quality bench-scaling: PYTHON = $(BENCH_ENV)/bin/python
 # The sweep builds on python/bench.py.
 bench-sweep: PYTHON = PYTHONPATH='$(CURDIR)/python/src:$(CURDIR)/python' $(BENCH_ENV)/bin/python
 
@@ -13,6 +13,10 @@ bench: bench-peers
 
 bench-peers: build gnu-time
 	$(PYTHON) -B bench/peers.py $(SCRIPTFLAGS)
+
+# DATA lists folders of labelled sets, whose formats SCRIPTFLAGS=--help gives.
+bench-quality: build
+	$(PYTHON) -B bench/quality.py $(DATA) $(SCRIPTFLAGS)
 
 bench-scaling: build gnu-time
 	@mkdir -p build

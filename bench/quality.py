@@ -108,7 +108,7 @@ def arguments() -> argparse.Namespace:
 
 def main() -> None:
     options = arguments()
-    os.environ.update(setting.split("=") for setting in SLEEP_WHEN_IDLE)
+    os.environ.update(dict(setting.split("=") for setting in SLEEP_WHEN_IDLE))
     groups = {folder.resolve().name: labelled.group(folder) for folder in options.folders}
     sets = [one for group in groups.values() for one in group]
     results: dict[str, Scores] = json.loads(options.keep.read_text()) if options.keep and options.keep.exists() else {}

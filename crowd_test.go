@@ -72,6 +72,9 @@ func TestCrowdsAreFoundWithAndWithoutK(t *testing.T) {
 				if score := metrics.ARI(classes, result.Labels); score < 0.97 || math.Abs(float64(result.K-c.k)) > 0.03*float64(c.k) {
 					t.Errorf("found %d clusters with an ARI of %.3f", result.K, score)
 				}
+				if len(result.Warnings) > 0 {
+					t.Errorf("warned %q", result.Warnings)
+				}
 				if result.Settings.Dimensions != c.columns || result.Settings.Anchors > 3*c.k/2 {
 					t.Errorf("used %d anchors in %d columns", result.Settings.Anchors, result.Settings.Dimensions)
 				}
@@ -112,6 +115,16 @@ func TestThousandsOfFlatClassesAreNoCloud(t *testing.T) {
 	result := mustFit(t, data.source(), ascfast.AutoK, ascfast.Options{})
 	if score := metrics.ARI(data.classes, result.Labels); score < 0.8 {
 		t.Errorf("found %d clusters with an ARI of %.3f", result.K, score)
+	}
+}
+
+func TestAChosenKWidensAProjectionThatLosesMuch(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	slowlyFalling := table{columns: 200}.add(2000, 0, func(j int) float64 { return random.NormFloat64() / math.Sqrt(float64(9+j)) })
+	for k, want := range map[int]int{5: 32, ascfast.AutoK: 64} {
+		if got := mustFit(t, slowlyFalling.source(), k, ascfast.Options{}).Settings.Dimensions; got != want {
+			t.Errorf("k = %d: %d dimensions, not %d", k, got, want)
+		}
 	}
 }
 

@@ -129,6 +129,13 @@ func TestSpareClustersAreNotSingleRows(t *testing.T) {
 	}
 }
 
+func TestSpareClustersMeetALeastSize(t *testing.T) {
+	data := roundClouds(rand.New(rand.NewPCG(1, 1)), 10, 25, alike(12, 500)...)
+	if sizes := mustFit(t, data.source(), 20, ascfast.Options{MinSize: 50}).Sizes; len(sizes) != 20 || slices.Min(sizes) < 50 {
+		t.Errorf("the sizes are %v", sizes)
+	}
+}
+
 func TestARareGroupThatTouchesACloudIsFound(t *testing.T) {
 	for seed := range uint64(4) {
 		findsClasses(t, tableOf(synth.Blobs(20_000, 10, 1, seed)).withGroup(0, 30, 3, 1, 1), ascfast.Options{Seed: seed})

@@ -132,3 +132,16 @@ func TestOneClusterNamesTheSizeThatForcedIt(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupsThatAreTooSmallJoinEachOther(t *testing.T) {
+	const least = 40
+	cliques := new(network)
+	for class := range int32(9) {
+		cliques.clique(30, 1, class)
+	}
+	for _, data := range []labelled{cliques, roundClouds(rand.New(rand.NewPCG(1, 1)), 6, 60, alike(9, 30)...)} {
+		if k := slices.Max(data.fit(t, ascfast.AutoK, ascfast.Options{MinSize: least})) + 1; k < 3 {
+			t.Errorf("nine groups of 30 made %d clusters of at least %d", k, least)
+		}
+	}
+}

@@ -84,6 +84,19 @@ func TestCloudsAreOneCluster(t *testing.T) {
 	}
 }
 
+func TestAFewLargeCommunitiesAreCounted(t *testing.T) {
+	var right int
+	for draw := range 6 {
+		g := communities(4000+2*draw, 2, 10, 0.2)
+		if rightness(g.truth(), g.fit(t, ascfast.AutoK, ascfast.Options{})) > 0.8 {
+			right++
+		}
+	}
+	if right < 5 {
+		t.Errorf("two communities were found in %d of 6 graphs", right)
+	}
+}
+
 func TestTrialsMakeSeedsAgree(t *testing.T) {
 	disagreement := func(opts ascfast.Options) (sum float64) {
 		for draw := range uint64(12) {

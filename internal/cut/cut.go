@@ -73,7 +73,7 @@ func (c *cutter) prepare() error {
 	}
 	c.total = count
 	// Weight within nodes is cut by nothing, and does not count against chance.
-	c.evidence = evidence{Tuning: c.Tuning, stride: c.Stride, observed: min(1/c.Stride, c.MostRows*float64(g.Nodes())/count)}
+	c.evidence = evidence{Tuning: c.Tuning, rows: c.Stride > 0, stride: c.Stride, observed: min(1/c.Stride, c.MostRows*float64(g.Nodes())/count)}
 	c.evidence.Doubt *= min(max(2/cmp.Or(float64(c.Positions.Dim), math.Inf(1)), c.LeastDoubt), 1)
 	// In one column the weight of a cut follows the spacing of the nodes as much as the density.
 	if c.Positions.Dim == 1 {
@@ -82,10 +82,7 @@ func (c *cutter) prepare() error {
 	if total > 0 {
 		c.evidence.chance = floats.Sum(degrees) / total / total
 	}
-	if c.Stride > 0 {
-		c.evidence.Resolution = 0
-	} else {
-		c.evidence.Leak = 0
+	if c.Stride == 0 {
 		c.evidence.stride, c.evidence.observed = min(count/float64(g.Nodes()), 1), edgeObservations*float64(g.Entries())/count
 	}
 	_, c.components = g.Components()
@@ -119,7 +116,7 @@ func (c *cutter) cut(k int) (found *Clustering, err error) {
 	if c.Embed != nil {
 		return found, nil
 	}
-	found.Structureless = found.Structureless || c.components == len(c.nodes) && 1 < k && k < len(c.nodes)
+	found.Structureless = found.Structureless || !c.Clouds && c.components == len(c.nodes) && 1 < k && k < len(c.nodes)
 	found.Components, found.Regularization = c.components, max(c.Regularization, 0)
 	found.Sizes = make([]int, Renumber(found.Labels))
 	for _, label := range found.Labels {
@@ -147,8 +144,14 @@ func (c *cutter) choose() (*selection, error) {
 	}
 	e := c.evidence
 	e.Doubt /= c.Loosening
-	if c.tree, err = c.growTree(e); err != nil {
+	eased, err := c.growTree(e)
+	if err != nil {
 		return nil, err
+	}
+	// The gaps that chance leaves along a curve come in every width, so some would only just pass.
+	const barely = 0.1
+	if eased.standOut.clarity >= barely {
+		c.tree = eased
 	}
 	return c.tree.standOut, nil
 }

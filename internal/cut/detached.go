@@ -20,8 +20,13 @@ func (m *merger) linkDetached(alive []int32) error {
 	const count = 4
 	if m.centres.Dim == 0 {
 		largest := slices.MaxFunc(alive, func(a, b int32) int { return cmp.Compare(m.clusters[a].count, m.clusters[b].count) })
+		// Groups that are only too small may also join each other.
+		previous := largest
 		for _, a := range alive {
-			m.link(a, largest)
+			if m.link(a, largest); m.clusters[a].count < m.MinSize && strayShare*m.clusters[a].count > m.clusters[largest].count {
+				m.link(a, previous)
+				previous = a
+			}
 		}
 		return nil
 	}

@@ -14,6 +14,8 @@ type cluster struct {
 // evidence judges the splits of one graph.
 type evidence struct {
 	Tuning
+	// rows says that the links were learned from rows, and not observed.
+	rows bool
 	// stride is the count of one sampled row, and observed the independent observations in one unit of count.
 	stride, observed float64
 	// resolution is the weight between two clusters, over the product of their volumes, at which modularity gains nothing by parting them.
@@ -81,7 +83,9 @@ func (e *evidence) resolve(clusters []cluster, between float64) {
 	for _, c := range clusters {
 		before, pairs = before+c.volume, pairs+2*before*c.volume
 	}
-	e.resolution = e.chance * (e.Resolution + e.Leak*math.Exp(entropy(clusters)))
+	if e.resolution = e.chance * e.Resolution; e.rows {
+		e.resolution = e.chance * e.Leak * math.Exp(entropy(clusters))
+	}
 	if pairs > 0 {
 		e.resolution += e.Mixing * between / pairs
 	}

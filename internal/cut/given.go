@@ -77,7 +77,7 @@ func (c *cutter) bestSplits(k int) (t *tree, best *selection, err error) {
 // withoutScraps returns k clusters of the eigenvectors. One that is too small, or is a scrap
 // which the tree gave no cluster, joins the strays, and the eigenvectors are found again.
 func (c *cutter) withoutScraps(k int, t *tree, best *selection) (*Clustering, error) {
-	const mostSolves = 3
+	const mostSolves, nearly = 3, 2.5
 	small := func(count float64) bool { return strayShare*count < c.total/float64(k) }
 	stray := slices.Clone(best.stray)
 	for i, marked := range stray {
@@ -101,6 +101,12 @@ func (c *cutter) withoutScraps(k int, t *tree, best *selection) (*Clustering, er
 		}
 		if !grew {
 			return found, nil
+		}
+		// Other light nodes that hang on nearly as loosely would only take their place.
+		for at, i := range c.solved.kept {
+			if s := c.solved; small(c.nodes[i].count) && s.degree[at] < nearly*s.Values[min(k, s.Count)-1]*s.mass[at] {
+				more[i] = true
+			}
 		}
 		stray = more
 	}

@@ -33,6 +33,10 @@ type growth struct {
 	// coarse is the problem's nodes in the first clusters that were few enough for the dense eigensolver.
 	coarse []int32
 
+	// peak is the clusters of the most modularity, if a graph's had more once only valleys parted them than when modularity did.
+	peak           partition
+	peakModularity float64
+
 	// These are the memory of a round.
 	pairs, sorted        []pair
 	order                []uint64
@@ -68,6 +72,11 @@ func (g *growth) until(modular bool) (partition, error) {
 			return partition{}, err
 		}
 		pairs, between, err := g.tightest(modular)
+		if q := modularityOf(g.clusters, between); !g.rows && (modular || q > g.peakModularity) {
+			if g.peakModularity = q; !modular {
+				g.peak = g.through(g.nodeOf)
+			}
+		}
 		if err != nil || len(pairs) == 0 {
 			return g.through(g.nodeOf), err
 		}

@@ -48,7 +48,12 @@ func (c *cutter) growTree(e evidence) (*tree, error) {
 		}
 		parted = &tree{evidence: t.evidence, leaves: t.leaves.clone(), standOut: t.standOut}
 	}
-	if err := c.restoreParts(parted, parts); err != nil || !parted.structured {
+	err = c.restoreParts(parted, parts)
+	if err == nil && !parted.structured && g.peak.labels != nil {
+		// A few large communities hold random graphs, whose many parts have no more modularity than chance.
+		err = c.restoreParts(parted, g.peak)
+	}
+	if err != nil || !parted.structured {
 		return t, err
 	}
 	err = c.polish(parted, t.resolution)

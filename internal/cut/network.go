@@ -32,12 +32,13 @@ func (c *cutter) isNetwork(nodes, labels []int32, parts partition) bool {
 			degree += 1 / squares / float64(len(nodes))
 		}
 	}
-	modularity, n := within/total, float64(len(nodes))
+	var squares float64
 	for _, part := range order {
-		modularity -= volumes[part] / total * volumes[part] / total
+		squares += volumes[part] / total * volumes[part] / total
 	}
-	// Guimerà, Sales-Pardo and Amaral (2004) give the modularity of a random graph.
-	chance := (1 - 2/math.Sqrt(n)) * math.Pow(2/degree, 2.0/3)
+	modularity, n := within/total-squares, float64(len(nodes))
+	// Guimerà, Sales-Pardo and Amaral (2004) give the modularity of a random graph. Its best halves reach three quarters of that.
+	chance := (1 - 2/math.Sqrt(n)) * math.Pow(2/degree, 2.0/3) * (1 - squares*squares)
 	return modularity > max(chance, leastModularity) && c.reachesHalf(nodes, labels, c.SmallWorld*math.Log(n)/math.Log(max(degree, 2)))
 }
 

@@ -41,11 +41,20 @@ func (c *cutter) volume(node int) float64 { return c.nodes[node].volume }
 
 func (c *cutter) normalizedCut(labels []int32) float64 { return cutValue(c.Graph, labels, c.volume) }
 
-// modularity returns the share of the weight that lies within clusters, less the share that chance would put there.
 func (c *cutter) modularity(labels []int32) float64 {
-	var total, within, squares float64
+	var clusters []cluster
+	var between float64
 	for _, t := range tallies(c.Graph, labels, c.volume) {
-		total, within, squares = total+t.volume, within+t.volume-t.outward, squares+t.volume*t.volume
+		clusters, between = append(clusters, cluster{volume: t.volume}), between+t.outward
 	}
-	return within/total - squares/total/total
+	return modularityOf(clusters, between)
+}
+
+// modularityOf returns the share of the weight that lies within clusters, less the share that chance would put there.
+func modularityOf(clusters []cluster, between float64) float64 {
+	var total, squares float64
+	for _, c := range clusters {
+		total, squares = total+c.volume, squares+c.volume*c.volume
+	}
+	return 1 - between/total - squares/total/total
 }

@@ -48,8 +48,8 @@ func (c *cutter) selectClusters(t *tree, k int) (*selection, error) {
 		smaller, evidence := min(x.count, y.count), t.of(x, y, s.clarity)
 		switch {
 		case smaller < c.MinSize:
-			// Too small a cluster goes first, to the neighbour that it is least clearly apart from.
-			return smaller - c.MinSize - clearest - 1/(1+math.Exp(s.clarity/clearest))
+			// Too small a cluster goes first, to the neighbour that it is least clearly apart from. Size counts against one, or the largest would take all.
+			return smaller - c.MinSize - clearest - 1/(1+math.Exp((s.clarity+math.Log1p(max(x.count, y.count)/c.MinSize))/clearest))
 		case k == AutoK && s.clarity > max(s.valley, 0) && !s.apart():
 			// Modularity has a floor of its own.
 			return 1 + evidence/t.needed(x, y)
@@ -100,7 +100,7 @@ func (m *merger) lose(s split, fates []fate, largest float64) (f fate) {
 	case !s.apart():
 	case strayShare*m.clusters[small].count <= count || s.key < 1 && strayShare*m.clusters[small].count <= largest:
 		f = strayed
-	case s.weight == 0 && m.centres.Dim == 0:
+	case s.weight == 0 && m.centres.Dim == 0 && m.clusters[small].count >= m.MinSize:
 		f = crowdedOut
 	}
 	if f == 0 {

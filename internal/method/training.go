@@ -152,12 +152,20 @@ func (c Config) train(data rows.Source, drawn *sample.Sample, sparse, redraw boo
 		opts.Width, opts.K = frame.Width(c.sizedFor()), c.K
 	}
 	t, err := c.placed(data, drawn, opts)
-	if err == nil && mayBeCrowd && t.frame.Unexplained > c.Crowd.Unexplained {
+	if err != nil || sparse || t.frame.Unexplained <= c.Crowd.Unexplained {
+		return t, err
+	}
+	if mayBeCrowd {
 		if crowd, err := c.asCrowd(data, drawn, redraw); crowd != nil || err != nil {
 			return crowd, err
 		}
 	}
-	return t, err
+	// What the projection loses may be what parts sister classes, and with no k nothing else would ask for it.
+	if wider := 2 * c.UnknownK; c.AutoK && c.sizedFor() < wider {
+		c.Expected = wider
+		return c.train(data, drawn, sparse, redraw)
+	}
+	return t, nil
 }
 
 // placed returns the training of a sample in the frame that opts asks for.

@@ -37,6 +37,9 @@ func (c *cutter) cutInto(k int) (*Clustering, error) {
 		return c.fromTree(best)
 	}
 	found, err := c.withoutScraps(k, t, best)
+	if err == nil && !complete {
+		err = c.meetMinSize(found)
+	}
 	if err != nil || !complete || !c.prefers(t, best, found.Labels) {
 		return found, err
 	}

@@ -9,8 +9,8 @@ import (
 // isNetwork is [Problem.Structured] for a graph alone, whose nodes are one cluster of labels. Its
 // parts must have more modularity than a random graph's, and it must be a small world, as no mesh is.
 func (c *cutter) isNetwork(nodes, labels []int32, parts partition) bool {
-	// Any smooth similarity reaches a little, however dense it is.
-	const leastModularity = 0.25
+	// The halves of any smooth similarity reach a little, however dense it is, and many parts of one cloud's neighbours a little more.
+	const ofHalves, ofMany = 0.25, 0.3
 	var total, within, degree float64
 	volumes := map[int32]float64{}
 	var order []int32
@@ -38,8 +38,8 @@ func (c *cutter) isNetwork(nodes, labels []int32, parts partition) bool {
 	}
 	modularity, n := within/total-squares, float64(len(nodes))
 	// Guimerà, Sales-Pardo and Amaral (2004) give the modularity of a random graph. Its best halves reach three quarters of that.
-	chance := (1 - 2/math.Sqrt(n)) * math.Pow(2/degree, 2.0/3) * (1 - squares*squares)
-	return modularity > max(chance, leastModularity) && c.reachesHalf(nodes, labels, c.SmallWorld*math.Log(n)/math.Log(max(degree, 2)))
+	chance := max((1-2/math.Sqrt(n))*math.Pow(2/degree, 2.0/3), ofMany) * (1 - squares*squares)
+	return modularity > max(chance, ofHalves) && c.reachesHalf(nodes, labels, c.SmallWorld*math.Log(n)/math.Log(max(degree, 2)))
 }
 
 // reachesHalf reports whether half of a cluster is within the given steps of its heaviest node, along links that are not faint.

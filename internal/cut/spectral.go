@@ -13,7 +13,8 @@ import (
 // solution is the spectrum of the nodes that are no strays.
 type solution struct {
 	*spectrum
-	kept []int32
+	// host is, for every node, the place among the kept of the one that it follows, or -1.
+	kept, host []int32
 }
 
 // affinity returns the graph that eigenvectors are taken from.
@@ -45,7 +46,7 @@ func (c *cutter) solveKept(kept, host []int32, count int) (_ *spectrum, err erro
 		}
 	}
 	s, err := solve(g, count, c.Options)
-	c.solved = &solution{s, kept}
+	c.solved = &solution{s, kept, host}
 	return s, err
 }
 

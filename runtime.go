@@ -25,7 +25,8 @@ type Runtime struct {
 // Backend is a library of dense linear algebra.
 type Backend string
 
-// The backends. The zero value means AutoBackend: OpenBLAS if the build tag openblas linked it.
+// The backends. The zero value means AutoBackend: OpenBLAS if the build tag
+// openblas linked it and it has kernels for the processor.
 const (
 	AutoBackend Backend = "auto"
 	OpenBLAS    Backend = "openblas"

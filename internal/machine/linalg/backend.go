@@ -17,11 +17,11 @@ type Backend struct {
 	calls  *tally
 }
 
-// New returns the backend called "openblas" or "go", or for "" and "auto" the best one built in.
+// New returns the backend called "openblas" or "go", or for "" and "auto" the faster one here.
 func New(name string) (Backend, error) {
 	switch name {
 	case "", "auto":
-		return Backend{calls: new(tally)}, nil
+		return Backend{pureGo: linked && fellBack(native(nil).vectorBits(), simd.Best().VectorBits()), calls: new(tally)}, nil
 	case "go":
 		return Backend{pureGo: true, calls: new(tally)}, nil
 	case "openblas":
@@ -32,6 +32,10 @@ func New(name string) (Backend, error) {
 	}
 	return Backend{}, fmt.Errorf("there is no backend %q; use auto, openblas or go", name)
 }
+
+// fellBack reports whether OpenBLAS runs SSE kernels on a processor with wider
+// registers, as it does on one that is newer than itself. Go is then faster.
+func fellBack(theirs, ours int) bool { return theirs <= 128 && ours > 128 }
 
 // Available lists the backends that are built in.
 func Available() []Backend {

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
+	"os/exec"
 	"slices"
 	"testing"
 	"time"
@@ -70,6 +72,28 @@ func TestNew(t *testing.T) {
 	}
 	if _, err := New("mkl"); err == nil {
 		t.Error("an unknown backend was accepted")
+	}
+}
+
+// OpenBLAS picks its kernels as it loads, so each case is a process.
+func TestAutoLeavesAnOpenBLASThatFellBack(t *testing.T) {
+	if !linked || simd.Best().VectorBits() < 256 {
+		t.Skip("this needs OpenBLAS and AVX2")
+	}
+	if want := os.Getenv("WANT_BACKEND"); want != "" {
+		auto, _ := New("auto")
+		asked, _ := New("openblas")
+		if auto.Name() != want || !asked.Native() {
+			t.Errorf("auto is %s and openblas is %s on %s", auto.Name(), asked.Name(), asked.Build())
+		}
+		return
+	}
+	for core, want := range map[string]string{"Prescott": "go", "Haswell": "openblas"} {
+		child := exec.Command(os.Args[0], "-test.run", t.Name())
+		child.Env = append(os.Environ(), "OPENBLAS_CORETYPE="+core, "WANT_BACKEND="+want)
+		if output, err := child.CombinedOutput(); err != nil {
+			t.Errorf("%s: %v: %s", core, err, output)
+		}
 	}
 }
 

@@ -3,11 +3,7 @@ PYTHON = $(eval PYTHON := $(or $(shell scripts/python-env.sh),$(error The Python
 # Runs Python on the source tree and the library of `make lib`.
 PYTHON_IN_TREE = PYTHONDONTWRITEBYTECODE=1 PYTHONPATH='$(CURDIR)/python/src' ASCFAST_LIBRARY="$$(echo '$(CURDIR)'/build/libascfast/lib/libascfast.*)" $(PYTHON)
 
-.PHONY: wheel lint-python test-python bench-python
-
-wheel:
-	@: $(TAGS)
-	cd python && PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m hatchling build -t wheel -d ../dist
+.PHONY: lint-python test-python bench-python
 
 lint-python:
 	$(PYTHON) -m ruff check --no-cache --config python/ruff.toml .

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Prints the licences of everything that the package $1 links under the build tags $2.
-# Further arguments name the static C libraries in it, such as openblas.
+# Further arguments are the paths of the static C libraries in it.
 set -eu
 cd "$(dirname "$0")/.."
 package=$1 tags=$2
@@ -25,13 +25,25 @@ module() {
 	printf '%s\n' "$files" | while read -r file; do notice "$1: ${file##*/}" "$file"; done
 }
 
+# Prints the licence files of the conda package that installed the file $1, if one did.
+conda_licences() {
+	prefix=${1%/*}
+	while [ -n "$prefix" ] && [ ! -d "$prefix/conda-meta" ]; do prefix=${prefix%/*}; done
+	grep -ls "\"${1#"$prefix"/}\"" "$prefix"/conda-meta/*.json | while read -r record; do
+		unpacked=$(sed -n 's/^ *"extracted_package_dir": "\(.*\)",$/\1/p' "$record")
+		find "$unpacked/info/licenses" "$unpacked/share/licenses" -type f 2>/dev/null | sort
+	done
+}
+
 # Debian keeps each package's terms in one place, and the texts that they cite in another.
 library() {
-	archive=$(readlink -f "$($(go env CC) -print-file-name="lib$1.a")")
+	archive=$(readlink -f "$1")
 	owner=$(dpkg -S "$archive" 2>/dev/null | cut -d: -f1)
 	if [ -f "/usr/share/doc/$owner/copyright" ]; then
-		notice "lib$1 ($owner)" "/usr/share/doc/$owner/copyright"
+		notice "${1##*/} ($owner)" "/usr/share/doc/$owner/copyright"
 		cited="$cited $(grep -o '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "/usr/share/doc/$owner/copyright" || true)"
+	elif files=$(conda_licences "$archive") && [ -n "$files" ]; then
+		printf '%s\n' "$files" | while read -r file; do notice "${1##*/}: ${file##*/licenses/}" "$file"; done
 	else
 		echo "The licence of $archive was not found; add it before passing this build on." >&2
 	fi
@@ -50,5 +62,5 @@ if go list -deps -tags "$tags" "$package" | grep -q '/ascfast/speech$'; then not
 if go list -deps -tags "$tags" "$package" | grep -q '/internal/show/page$'; then notice 'D3, in the page of --plot' internal/show/page/d3.LICENSE; fi
 
 cited=
-for name; do library "$name"; done
+for path; do library "$path"; done
 for file in $(printf '%s\n' $cited | xargs -r readlink -e | sort -u); do notice "${file##*/}" "$file"; done

@@ -1,4 +1,4 @@
-// A program of another module, which prints two clusters of the file that it is given.
+// A program of another module, which prints the clusters of the file that it is given.
 package main
 
 import (
@@ -17,7 +17,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := ascfast.Fit(ctx, data.Source, 2, ascfast.Options{})
+	result, err := ascfast.Fit(ctx, data.Source, ascfast.AutoK, ascfast.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -100,7 +100,8 @@ func (f *Frame) pointsOf(pool *parallel.Pool, level kernel.SIMD, source rows.Sou
 	n, _ := source.Dims()
 	points := kernel.NewPoints(n, f.dim)
 	scratch := make([]Scratch, pool.Threads())
-	size := min(max(4*chunkValues/f.width, 12), 4096)
+	// Even a few rows are shared out: scattered over a mapped file, each is a page fault.
+	size := min(max(min(4*chunkValues/f.width, n/8), 12), 4096)
 	err := pool.Try(parallel.BlockCount(n, size), func(worker, task int) error {
 		scratch[worker].SIMD = level
 		return f.fill(points.Slice(task*size, min(n, (task+1)*size)), source, task*size, &scratch[worker], false)

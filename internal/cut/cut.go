@@ -144,14 +144,8 @@ func (c *cutter) choose() (*selection, error) {
 	}
 	e := c.evidence
 	e.Doubt /= c.Loosening
-	eased, err := c.growTree(e)
-	if err != nil {
+	if c.tree, err = c.growTree(e); err != nil {
 		return nil, err
-	}
-	// The gaps that chance leaves along a curve come in every width, so some would only just pass.
-	const barely = 0.1
-	if eased.standOut.clarity >= barely {
-		c.tree = eased
 	}
 	return c.tree.standOut, nil
 }

@@ -105,9 +105,9 @@ func (c *cutter) withoutScraps(k int, t *tree, best *selection) (*Clustering, er
 		if !grew {
 			return found, nil
 		}
-		// Where new scraps have taken the place of the first, all light nodes that hang on nearly as loosely would.
+		// A cloud is so costly to halve that every light node which hangs on nearly as loosely would take a scrap's place.
 		for at, i := range c.solved.kept {
-			if s := c.solved; solves > 1 && small(c.nodes[i].count) && s.degree[at] < nearly*s.Values[min(k, s.Count)-1]*s.mass[at] {
+			if s := c.solved; !t.structured && small(c.nodes[i].count) && s.degree[at] < nearly*s.Values[min(k, s.Count)-1]*s.mass[at] {
 				more[i] = true
 			}
 		}

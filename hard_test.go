@@ -134,6 +134,10 @@ func TestSpareClustersMeetALeastSize(t *testing.T) {
 	if sizes := mustFit(t, data.source(), 20, ascfast.Options{MinSize: 50}).Sizes; len(sizes) != 20 || slices.Min(sizes) < 50 {
 		t.Errorf("the sizes are %v", sizes)
 	}
+	piles := table{columns: 2}.withGroup(0, 1000, 0, 0, 0).withGroup(0, 300, 9, 0, 1).withGroup(0, 5, 20, 0, 2)
+	if result, err := ascfast.Fit(t.Context(), piles.source(), 3, ascfast.Options{MinSize: 50}); err == nil {
+		t.Errorf("two large piles and a small one gave the sizes %v", result.Sizes)
+	}
 }
 
 func TestARareGroupThatTouchesACloudIsFound(t *testing.T) {

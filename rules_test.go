@@ -98,8 +98,11 @@ func TestAFewLargeCommunitiesAreCounted(t *testing.T) {
 }
 
 func TestTrialsMakeSeedsAgree(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the gain is about a sixth, which takes many draws to show")
+	}
 	disagreement := func(opts ascfast.Options) (sum float64) {
-		for draw := range uint64(12) {
+		for draw := range uint64(80) {
 			data := roundClouds(rand.New(rand.NewPCG(draw, 1)), 5, 4.5, 200, 60, 50, 40, 30)
 			var all [][]int32
 			for opts.Seed = 0; opts.Seed < 5; opts.Seed++ {

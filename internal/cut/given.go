@@ -80,7 +80,7 @@ func (c *cutter) bestSplits(k int) (t *tree, best *selection, err error) {
 // withoutScraps returns k clusters of the eigenvectors. One that is too small, or is a scrap
 // which the tree gave no cluster, joins the strays, and the eigenvectors are found again.
 func (c *cutter) withoutScraps(k int, t *tree, best *selection) (*Clustering, error) {
-	const mostSolves, nearly = 3, 2.5
+	const mostSolves = 3
 	small := func(count float64) bool { return strayShare*count < c.total/float64(k) }
 	stray := slices.Clone(best.stray)
 	for i, marked := range stray {
@@ -105,13 +105,22 @@ func (c *cutter) withoutScraps(k int, t *tree, best *selection) (*Clustering, er
 		if !grew {
 			return found, nil
 		}
-		// A cloud is so costly to halve that every light node which hangs on nearly as loosely would take a scrap's place.
-		for at, i := range c.solved.kept {
-			if s := c.solved; !t.structured && small(c.nodes[i].count) && s.degree[at] < nearly*s.Values[min(k, s.Count)-1]*s.mass[at] {
-				more[i] = true
-			}
+		if !t.structured {
+			// A cloud is so costly to halve that one loose node after another would take a scrap's place.
+			c.markLoose(more, k, small)
 		}
 		stray = more
+	}
+}
+
+// markLoose marks the small nodes that hang on loosely enough to take one of the latest k eigenvectors, or nearly.
+func (c *cutter) markLoose(stray []bool, k int, small func(count float64) bool) {
+	const nearly = 2.5
+	s := c.solved
+	for at, i := range s.kept {
+		if small(c.nodes[i].count) && s.degree[at] < nearly*s.Values[min(k, s.Count)-1]*s.mass[at] {
+			stray[i] = true
+		}
 	}
 }
 

@@ -26,17 +26,23 @@ func (c *cutter) meetMinSize(found *Clustering) error {
 	if err != nil {
 		return err
 	}
-	found.Labels, _ = c.follow(compose(found.Labels, kept), kept, host)
-	for k := Renumber(found.Labels); k < len(counts); k++ {
-		now := c.countsOf(found.Labels)
+	labels, _ := c.follow(compose(found.Labels, kept), kept, host)
+	for k := Renumber(labels); k < len(counts); k++ {
+		now := c.countsOf(labels)
 		largest := floats.MaxIdx(now)
+		nodes := c.alongWidest(graph.NewMembers(labels, k).Of(largest))
+		if len(nodes) < 2 {
+			// A pile cannot be halved, and fewer clusters would hide that the size was not met.
+			return nil
+		}
 		var moved float64
-		for _, i := range c.alongWidest(graph.NewMembers(found.Labels, k).Of(largest)) {
-			if moved < now[largest]/2 && moved+c.nodes[i].count < now[largest] {
-				found.Labels[i], moved = int32(k), moved+c.nodes[i].count
+		for _, i := range nodes[:len(nodes)-1] {
+			if moved < now[largest]/2 {
+				labels[i], moved = int32(k), moved+c.nodes[i].count
 			}
 		}
 	}
+	found.Labels = labels
 	return nil
 }
 

@@ -52,3 +52,8 @@ func (n Neighbors) At(i int) ([]int32, []float32) {
 func (n Neighbors) Slice(lo, hi int) Neighbors {
 	return Neighbors{n.Count, n.Index[lo*n.Count : hi*n.Count], n.Distance[lo*n.Count : hi*n.Count]}
 }
+
+// Resize gives the lists room for so many points, with undefined contents.
+func (n *Neighbors) Resize(points int) {
+	n.Index, n.Distance = Resize(n.Index, points*n.Count), Resize(n.Distance, points*n.Count)
+}

@@ -28,6 +28,15 @@ func (s *Searcher) InCell(dst Neighbors, points Points, ids []int32, index *Inde
 	s.scan(dst, points, ids, index.targets, index.Candidates(cell))
 }
 
+// InCells routes the points, and finds the dst.Count nearest targets of each in its cell. It reuses the memory of dst and cells.
+func (s *Searcher) InCells(dst *Neighbors, cells *Partition, points Points, index *Index) {
+	dst.Resize(points.Len())
+	s.Route(cells, points, index)
+	for cell := range index.Cells() {
+		s.InCell(*dst, points, cells.Members(cell), index, cell)
+	}
+}
+
 func (s *Searcher) scan(dst Neighbors, points Points, ids []int32, targets Points, candidates []int32) {
 	if points.Dim != targets.Dim {
 		panic("kernel: points and targets differ in dimension")

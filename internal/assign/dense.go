@@ -69,7 +69,7 @@ type denseWorker struct {
 func (d *Dense) newWorker(level kernel.SIMD, table *Table) *denseWorker {
 	w := &denseWorker{
 		Dense: d, level: level, table: table, solver: lae.NewSolver(level, d.Index.Targets(), d.Neighbors),
-		scratch: frame.Scratch{SIMD: level}, searcher: kernel.Searcher{SIMD: level},
+		scratch: frame.Scratch{SIMD: level}, searcher: kernel.Searcher{SIMD: level}, near: kernel.Neighbors{Count: d.Neighbors},
 		weights: make([]float32, d.Neighbors), agreed: make([]int32, d.Index.Cells()),
 	}
 	for cell := range w.agreed {
@@ -82,13 +82,6 @@ func (w *denseWorker) read(data rows.Source, first, count int) error {
 	dim := w.Frame.Dim()
 	w.points = kernel.Points{Dim: dim, Values: kernel.Resize(w.points.Values, count*dim)}
 	return w.Frame.Apply(w.points, data, first, &w.scratch)
-}
-
-// route sorts the points into the cells of the index.
-func (w *denseWorker) route() {
-	size := w.points.Len() * w.Neighbors
-	w.near = kernel.Neighbors{Count: w.Neighbors, Index: kernel.Resize(w.near.Index, size), Distance: kernel.Resize(w.near.Distance, size)}
-	w.searcher.Route(&w.cells, w.points, w.Index)
 }
 
 // rowsForGrid is the size of data from which a grid repays its building.
@@ -125,7 +118,8 @@ func (w *denseWorker) Label(labels []int32, data rows.Source, first int) (err er
 
 // search labels the points, and looks at anchors only in the cells where they disagree.
 func (w *denseWorker) search(labels []int32) {
-	w.route()
+	w.near.Resize(w.points.Len())
+	w.searcher.Route(&w.cells, w.points, w.Index)
 	for cell, agreed := range w.agreed {
 		members := w.cells.Members(cell)
 		if agreed != Disputed {
@@ -161,10 +155,7 @@ func (w *denseWorker) Map(data rows.Source, first, count int) (*sparse.CSR[float
 	if err := w.read(data, first, count); err != nil {
 		return nil, nil, err
 	}
-	w.route()
-	for cell := range w.agreed {
-		w.searcher.InCell(w.near, w.points, w.cells.Members(cell), w.Index, cell)
-	}
+	w.searcher.InCells(&w.near, &w.cells, w.points, w.Index)
 	s := w.Neighbors
 	w.p = sparse.FixedWidth(w.Anchors(), s, w.near.Index, kernel.Resize(w.p.Values, count*s), w.p.Offsets)
 	w.anchorDistance = kernel.Resize(w.anchorDistance, count)

@@ -72,10 +72,8 @@ func (g *growth) until(modular bool) (partition, error) {
 			return partition{}, err
 		}
 		pairs, between, err := g.tightest(modular)
-		if q := modularityOf(g.clusters, between); !g.rows && (modular || q > g.peakModularity) {
-			if g.peakModularity = q; !modular {
-				g.peak = g.through(g.nodeOf)
-			}
+		if !g.rows {
+			g.notePeak(modularityOf(g.clusters, between), modular)
 		}
 		if err != nil || len(pairs) == 0 {
 			return g.through(g.nodeOf), err
@@ -95,6 +93,15 @@ func (g *growth) until(modular bool) (partition, error) {
 		if stalled*(before-len(g.clusters)) < before {
 			return g.through(g.nodeOf), nil
 		}
+	}
+}
+
+// notePeak keeps the clusters if they have more modularity than those at which it stopped, and all since.
+func (g *growth) notePeak(modularity float64, modular bool) {
+	if modular {
+		g.peakModularity = modularity
+	} else if modularity > g.peakModularity {
+		g.peakModularity, g.peak = modularity, g.through(g.nodeOf)
 	}
 }
 

@@ -112,12 +112,7 @@ func (w *worker) place(data rows.Source, first, count int) error {
 		}
 		return nil
 	}
-	index, size := w.index.Load(), count*w.near.Count
-	w.near.Index, w.near.Distance = kernel.Resize(w.near.Index, size), kernel.Resize(w.near.Distance, size)
-	w.searcher.Route(&w.cells, w.points, index)
-	for cell := range index.Cells() {
-		w.searcher.InCell(w.near, w.points, w.cells.Members(cell), index, cell)
-	}
+	w.searcher.InCells(&w.near, &w.cells, w.points, w.index.Load())
 	for i := range count {
 		landmarks, squared := w.near.At(i)
 		w.weighByDistance(squared)
